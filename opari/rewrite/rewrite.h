@@ -1,0 +1,67 @@
+/* The rewriter's one entry point, shared by the pre-pass and the compiler wrapper. */
+#ifndef OPARI_REWRITE_REWRITE_H
+#define OPARI_REWRITE_REWRITE_H
+
+#include "grammar/language.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* What the user chooses, on the command line or in OPARI_FLAGS. */
+typedef struct {
+    gboolean strict;  /* what would be left unmeasured with a warning is an error */
+    gboolean keep;    /* the wrapper keeps the instrumented source */
+    gboolean verbose; /* the wrapper prints the commands that it runs */
+    GStrv disabled;   /* each a comma-separated list */
+    char *rules_file;
+} RewriteOptions;
+
+/* The options' table, for GLib's parser. Free it with g_free. */
+GOptionEntry *rewrite_option_entries(RewriteOptions *options);
+void rewrite_options_clear(RewriteOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RewriteOptions, rewrite_options_clear)
+
+/* One text to rewrite, and how it will be compiled. */
+typedef struct {
+    const char *path; /* names the text, until a line marker in it says otherwise */
+    const char *text;
+    size_t length;
+    Language language;
+    bool preprocessed;
+    bool openmp;           /* without it, only user regions and functions are instrumented */
+    bool offloading;       /* functions that target regions reach are built for a device too */
+    bool tasks_stay;       /* the compiler never moves an untied task: true of GCC */
+    char **compiler_flags; /* -I, -D, -std and the like, for libclang; may be NULL */
+    char **prefix_maps;    /* each OLD=NEW, as in -ffile-prefix-map; may be NULL */
+} RewriteInput;
+
+typedef enum {
+    REWRITE_UNCHANGED,    /* there is nothing to instrument: the original can be compiled */
+    REWRITE_INSTRUMENTED, /* compile the output, which declares the API that it calls */
+    REWRITE_FAILED        /* the messages say why */
+} RewriteOutcome;
+
+typedef struct {
+    RewriteOutcome outcome;
+    GString *output;   /* NULL on failure */
+    GString *messages; /* located warnings and errors, ready to print */
+} RewriteResult;
+
+/*
+ * The wrapper preprocesses with these. The first defines _POMP. The second empties opari/pomp.h,
+ * whose declarations the rewriter puts at the top of preprocessed text itself.
+ */
+#define REWRITE_POMP_DEFINITION "-D_POMP=202612"
+#define REWRITE_HEADER_GUARD "-DOPARI_POMP_H"
+
+RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options);
+void rewrite_result_clear(RewriteResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RewriteResult, rewrite_result_clear)
+
+/*
+ * The text with each POMP directive replaced by blanks, for a compiler that would reject them, or
+ * NULL if it has none. The text need not be well-formed.
+ */
+GString *rewrite_blank_pomp_directives(const RewriteInput *input);
+
+#endif

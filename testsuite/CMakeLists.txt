@@ -1,0 +1,1 @@
+opari_add_folders()
