@@ -1,0 +1,154 @@
+/*
+ * The tool's one model of a run: processes, their threads, and one tree of call paths that all of
+ * them share. A Run holds the profile; stream.h gives the events of a trace.
+ */
+#ifndef OPARI_READ_RUN_H
+#define OPARI_READ_RUN_H
+
+#include "opari/read/region.h"
+
+#include <glib.h>
+
+/* A moment, in nanoseconds since the run's first process began, or a span of such time. */
+typedef int64_t Nanos;
+
+static inline double nanos_to_seconds(Nanos nanos)
+{
+    return (double)nanos / 1e9;
+}
+
+/*
+ * The root is the program. Workers hang under the path that forked them, tasks under their parallel
+ * region wherever they ran, and recursion is folded. A parent's index is below its children's.
+ */
+typedef struct CallPath {
+    unsigned index; /* in Run.paths */
+    unsigned depth; /* 0 for the root */
+    const Region *region;
+    const struct CallPath *parent;
+    const struct CallPath *first_child;
+    const struct CallPath *next_sibling;
+    const struct CallPath *parallel; /* the innermost parallel region, itself included, or NULL */
+} CallPath;
+
+/* What was measured of some visits. Times are in seconds, and stop while a task is suspended. */
+typedef struct {
+    uint64_t visits;
+    uint64_t timed;     /* fewer than visits where the times are estimates */
+    uint64_t left_open; /* visits that never reached their own closing call */
+    double time;        /* children included; under recursion, outermost visits only */
+    double self;        /* children left out */
+    double wait;        /* the part of self spent at a barrier or taskwait, or getting a lock */
+    double min;         /* of one timed visit */
+    double max;
+    double variance; /* of an estimated time; 0 for an exact one */
+    double overhead; /* the part of self that measuring is estimated to have cost */
+} Values;
+
+void values_add(Values *sum, const Values *more);
+/* Half the width of the time's 95% confidence interval. */
+double values_error(const Values *values);
+
+typedef struct {
+    const CallPath *path;
+    Values values;
+} PathValues;
+
+typedef struct Process Process;
+
+/* An operating-system thread. Its number in a team can differ from one team to the next. */
+typedef struct {
+    unsigned index;  /* in Run.threads */
+    unsigned number; /* in Process.threads; 0 is the initial thread */
+    const Process *process;
+    bool is_worker; /* OpenMP started it, so it is idle whenever it is in no team */
+    Nanos first;    /* its first and last events */
+    Nanos last;
+    GArray *profile;       /* PathValues, in the order of the paths; only those that it entered */
+    struct ThreadLog *log; /* the reader's own */
+} Thread;
+
+typedef enum {
+    PROCESS_FINISHED,
+    PROCESS_RUNNING,
+    PROCESS_CUT_SHORT /* killed or crashed; open regions are closed at the last event */
+} ProcessState;
+
+struct Process {
+    unsigned index; /* in Run.processes, which is ordered by rank */
+    int rank;       /* in MPI_COMM_WORLD; 0 without MPI */
+    int pid;
+    const char *host;
+    const char *file;
+    ProcessState state;
+    bool traced;
+    Nanos start;
+    Nanos end;
+    unsigned cpus;          /* how many it was allowed to run on; 0 if that is unknown */
+    GPtrArray *threads;     /* Thread */
+    struct ProcessLog *log; /* the reader's own */
+};
+
+typedef struct {
+    char *folder;
+    const char *program;  /* the executable's name, without its folder */
+    int64_t started;      /* microseconds since 1970 */
+    Nanos duration;       /* from the first process's start to the last one's end */
+    bool traced;          /* some process has a trace */
+    GPtrArray *processes; /* Process; never empty */
+    GPtrArray *threads;   /* Thread, ordered by process and number */
+    GPtrArray *regions;   /* Region, merged by id */
+    GPtrArray *paths;     /* CallPath; the first is the root */
+    /* Sentences on what is cut short, damaged or missing. Reading events can add to them. */
+    GPtrArray *notes;
+    struct RunIndex *index; /* the reader's own */
+} Run;
+
+/*
+ * Opens a run folder, or the newest run in the current folder when folder is NULL. Damage leaves a
+ * note; it is an error only when nothing can be read.
+ */
+Run *run_open(const char *folder, GError **error);
+
+/* Opens only every shares-th process, from the share-th on. Indexes then hold within the share. */
+Run *run_open_share(const char *folder, unsigned share, unsigned shares, GError **error);
+
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* Adds a note, unless the run has the same one. */
+void run_note(Run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints each note as a warning on standard error. */
+void run_warn(const Run *run);
+
+/* The profile summed over threads: an array indexed like Run.paths or Run.regions. Free it. */
+Values *run_sum_by_path(const Run *run);
+Values *run_sum_by_region(const Run *run);
+
+static inline const Process *run_process(const Run *run, unsigned index)
+{
+    return g_ptr_array_index(run->processes, index);
+}
+
+static inline const Thread *run_thread(const Run *run, unsigned index)
+{
+    return g_ptr_array_index(run->threads, index);
+}
+
+static inline const Region *run_region(const Run *run, unsigned index)
+{
+    return g_ptr_array_index(run->regions, index);
+}
+
+static inline const CallPath *run_path(const Run *run, unsigned index)
+{
+    return g_ptr_array_index(run->paths, index);
+}
+
+static inline const Thread *process_thread(const Process *process, unsigned number)
+{
+    return g_ptr_array_index(process->threads, number);
+}
+
+#endif

@@ -1,0 +1,1 @@
+opari_component(table opari_base PkgConfig::JANSSON m)
