@@ -1,0 +1,13 @@
+/* Writes TAU's profile files, for pprof and ParaProf. */
+#ifndef OPARI_FORMAT_TAU_H
+#define OPARI_FORMAT_TAU_H
+
+#include "runtime/format/snapshot.h"
+
+/*
+ * Writes profile.RANK.SEQUENCE.THREAD for each thread into a folder that exists. Returns 0, or an
+ * errno value.
+ */
+int tau_write(const Snapshot *snapshot, const char *folder);
+
+#endif
