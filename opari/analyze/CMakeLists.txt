@@ -1,0 +1,1 @@
+opari_component(analyze opari_table)

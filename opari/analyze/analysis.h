@@ -1,0 +1,154 @@
+/*
+ * The analysis of a run: where every thread-second went, who made the others wait, and what a fix
+ * could gain. It takes one pass over a trace. Of a run with no trace it gives what the profile
+ * supports. An Analysis points into its Run, so free it first.
+ */
+#ifndef OPARI_ANALYZE_ANALYSIS_H
+#define OPARI_ANALYZE_ANALYSIS_H
+
+#include "opari/analyze/property.h"
+#include "opari/read/run.h"
+
+/* One cell of EXPERT's three dimensions. The cells add up to all thread time. */
+typedef struct {
+    Property leaf;
+    const CallPath *path; /* idle workers are entered on the path of the thread that they serve */
+    const Thread *thread;
+    Nanos time; /* above 0; the path's children are left out */
+} Severity;
+
+/* One stretch in which one thread waited for another. Idle threads and overhead are no waits. */
+typedef struct {
+    Property leaf;
+    const Thread *thread;
+    const CallPath *path;
+    Nanos start;
+    Nanos end;
+    const Thread *cause;        /* NULL if that is unknown */
+    const CallPath *cause_path; /* what delayed that thread, or where it took the lock; or NULL */
+} Wait;
+
+/* A part of the critical path, spent on one thread. */
+typedef struct {
+    const Thread *thread;
+    Nanos start;
+    Nanos end;
+} Stretch;
+
+/* Names a thread without pointing into the run, of which an analysis may have read only a share. */
+typedef struct {
+    int rank;
+    int pid;
+    unsigned thread; /* Thread.number */
+} Location;
+
+typedef struct {
+    bool known;
+    int rank;
+    int thread;           /* its number in its team; -1 if no one thread stands out */
+    double share;         /* of the waiting, the part that is put down to that thread or rank */
+    uint64_t times;       /* in how many of Finding.instances it was the cause */
+    const Region *region; /* what delayed it, or where it took the lock; NULL if unknown */
+    Property activity;    /* the leaf that its time there belongs to */
+} Cause;
+
+/* A loss of one kind at one place in the source. */
+typedef struct {
+    Property property;    /* property_of_finding(leaf) */
+    Property leaf;        /* the leaf with most of the time */
+    const Region *region; /* for a closing barrier, its construct */
+    const char *file;     /* "" if the loss has no place */
+    unsigned line;
+    Nanos time;         /* summed over threads */
+    Nanos gain;         /* the most wall time that a fix could save */
+    bool estimated;     /* some of the time comes from a sample of visits or of CPUs */
+    uint64_t instances; /* of the construct, or of the wait; 0 if that is unknown */
+    Cause cause;
+    struct {
+        Location location;
+        Nanos start;
+        Nanos end; /* equal to start if no instance is known, as without a trace */
+    } worst;
+    /* The same words for every view. They hold users' bytes: see opari/table/text.h. */
+    char *headline;    /* "unbalanced loop" */
+    char *explanation; /* sentences on what happens, and why */
+    char *advice;
+} Finding;
+
+/* A region's part in the critical path. */
+typedef struct {
+    const Region *region;
+    Nanos time;      /* the region's children are left out */
+    Nanos imbalance; /* how much that exceeds the mean thread's time there */
+} CriticalRegion;
+
+/* One of POP's efficiencies. They are listed as a tree, each below the last of a lesser depth. */
+typedef struct {
+    const char *name; /* "load_balance" */
+    const char *title;
+    unsigned depth;
+    double value; /* from 0 to 1 */
+} Efficiency;
+
+/* The point-to-point messages from one rank to another. */
+typedef struct {
+    int sender;
+    int receiver;
+    uint64_t messages;
+    uint64_t bytes;
+} Traffic;
+
+typedef struct {
+    const char *program;
+    bool traced;      /* without a trace there are no causes in time and no critical path */
+    Nanos wall;       /* from the first process's start to the last one's end */
+    unsigned ranks;   /* 1 without MPI */
+    unsigned threads; /* the most that were in use at once, summed over processes */
+
+    Nanos totals[PROPERTY_COUNT];   /* a parent's includes its children's */
+    bool measured[PROPERTY_COUNT];  /* if not, its time is in another property: show no zero */
+    bool estimated[PROPERTY_COUNT]; /* part of its time is an estimate */
+    GArray *severities;             /* Severity, ordered by thread */
+
+    char *verdict;        /* a sentence or two */
+    GArray *findings;     /* Finding, the largest gain first */
+    unsigned significant; /* the first so many are worth a user's time; 0 is an all-clear */
+    GArray *efficiencies; /* Efficiency */
+
+    GArray *critical_regions;    /* CriticalRegion, the longest first */
+    GArray *critical_severities; /* Severity: the cells' parts that lie on the critical path */
+    GArray *critical_path;       /* Stretch, in time order; see AnalysisOptions.resolution */
+
+    GArray *traffic;  /* Traffic, ordered by sender and receiver */
+    GPtrArray *notes; /* sentences on what is estimated or missing, the run's own included */
+
+    struct Digest *digest; /* the analysis's own */
+} Analysis;
+
+typedef struct {
+    /* Called once for each wait, process by process, and for waits in MPI at the end. */
+    void (*on_wait)(const Wait *wait, void *data);
+    void *data;
+    /* Above 0, it asks for Analysis.critical_path, in which shorter stretches may be merged. */
+    Nanos resolution;
+    /* Keeps the findings that are below 1% of both the wall time and the thread time. */
+    bool all_findings;
+} AnalysisOptions;
+
+/* Options may be NULL. Slow work shows its progress on a terminal. */
+Analysis *analysis_new(Run *run, const AnalysisOptions *options);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+static inline const Finding *analysis_finding(const Analysis *analysis, unsigned index)
+{
+    return &g_array_index(analysis->findings, Finding, index);
+}
+
+static inline bool location_is(Location location, const Thread *thread)
+{
+    return location.rank == thread->process->rank && location.pid == thread->process->pid &&
+           location.thread == thread->number;
+}
+
+#endif
