@@ -2,13 +2,13 @@
 #ifndef OPARI_READ_REGION_H
 #define OPARI_READ_REGION_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "runtime/format/snapshot.h"
 
 typedef enum {
     KIND_OTHER, /* a kind that this release does not know; kind_name has its word */
     KIND_PROGRAM,
     KIND_PARALLEL,
+    KIND_FORK,
     KIND_FOR,
     KIND_LOOP,
     KIND_SECTIONS,
@@ -19,16 +19,19 @@ typedef enum {
     KIND_MASTER,
     KIND_MASKED,
     KIND_CRITICAL,
+    KIND_CRITICAL_WAIT,
     KIND_ORDERED,
+    KIND_ORDERED_WAIT,
     KIND_ATOMIC,
     KIND_FLUSH,
     KIND_BARRIER,
-    KIND_IMPLICIT_BARRIER, /* has the file and lines of the construct that it closes */
+    KIND_IMPLICIT_BARRIER,
     KIND_TASK,
-    KIND_TASK_CREATE, /* has the file and lines of the task */
+    KIND_TASK_CREATE,
     KIND_TASKWAIT,
     KIND_TASKYIELD,
     KIND_TASKGROUP,
+    KIND_TASKGROUP_WAIT,
     KIND_TASKLOOP,
     KIND_TASKLOOP_BODY,
     KIND_LOCK, /* name is the routine's */
@@ -42,9 +45,11 @@ typedef enum {
 /* No string is NULL. They hold the user's bytes as they were: see opari/table/text.h. */
 typedef struct Region {
     unsigned index; /* in Run.regions */
-    uint64_t id;
+    uint64_t id;    /* shared by the parts of a construct */
+    RegionPart part;
     RegionKind kind;
-    unsigned flags; /* the POMP_ bits of opari/pomp.h */
+    Activity activity; /* what its self time is */
+    unsigned flags;    /* the POMP_ bits of opari/pomp.h */
     const char *kind_name;
     const char *name;
     const char *file;
@@ -52,12 +57,11 @@ typedef struct Region {
     unsigned last_line;
     const char *function;
     const char *clauses;
-    /* The construct that an implicit barrier closes or a task_create creates; else this region. */
-    const struct Region *construct;
+    uint64_t left_open;             /* visits to a user region that never reached their own end */
+    const struct Region *construct; /* the whole that this is a part of; else this region */
 } Region;
 
 RegionKind region_kind_parse(const char *word);
-const char *region_kind_name(RegionKind kind);
 
 /* The kind, with the name where there is one: "for", "critical (bins)", "omp_set_lock". Free it. */
 char *region_title(const Region *region);

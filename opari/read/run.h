@@ -6,6 +6,7 @@
 #define OPARI_READ_RUN_H
 
 #include "opari/read/region.h"
+#include "opari/table/places.h"
 
 #include <glib.h>
 
@@ -34,20 +35,22 @@ typedef struct CallPath {
 /* What was measured of some visits. Times are in seconds, and stop while a task is suspended. */
 typedef struct {
     uint64_t visits;
-    uint64_t timed;     /* fewer than visits where the times are estimates */
-    uint64_t left_open; /* visits that never reached their own closing call */
-    double time;        /* children included; under recursion, outermost visits only */
-    double self;        /* children left out */
-    double wait;        /* the part of self spent at a barrier or taskwait, or getting a lock */
-    double min;         /* of one timed visit */
+    double time;       /* children included */
+    double outer_time; /* the same, but under recursion of outermost visits only */
+    double self;       /* children left out */
+    double wait;       /* self, where the region's activity is waiting */
+    double min;        /* of the visits that were timed; both 0 if there were none */
     double max;
-    double variance; /* of an estimated time; 0 for an exact one */
-    double overhead; /* the part of self that measuring is estimated to have cost */
+    double error;            /* half of the 95% interval of time; 0 unless that is an estimate */
+    double self_error;       /* likewise; a child's estimate makes self one too */
+    uint64_t skipped_visits; /* left out of the trace by the budget, and at most sampled */
+    double skipped_time;     /* their estimated share of time */
+    double overhead;         /* the part of self that measuring is estimated to have cost */
+    uint64_t bytes_sent;
+    uint64_t bytes_received;
 } Values;
 
 void values_add(Values *sum, const Values *more);
-/* Half the width of the time's 95% confidence interval. */
-double values_error(const Values *values);
 
 typedef struct {
     const CallPath *path;
@@ -56,52 +59,49 @@ typedef struct {
 
 typedef struct Process Process;
 
-/* An operating-system thread. Its number in a team can differ from one team to the next. */
+/*
+ * Thread 0 is the initial one, and the workers that it forked follow under their OpenMP numbers. In
+ * a nested team a thread has another number. Short-lived threads share a Thread, one after another.
+ */
 typedef struct {
     unsigned index;  /* in Run.threads */
-    unsigned number; /* in Process.threads; 0 is the initial thread */
+    unsigned number; /* in Process.threads */
     const Process *process;
     bool is_worker; /* OpenMP started it, so it is idle whenever it is in no team */
-    Nanos first;    /* its first and last events */
+    Nanos first;    /* its first and last events; the process's start and end for thread 0 */
     Nanos last;
-    GArray *profile;       /* PathValues, in the order of the paths; only those that it entered */
-    struct ThreadLog *log; /* the reader's own */
+    GArray *profile; /* PathValues, in the order of the paths; only those that it entered */
+    const SnapshotThread *snapshot;
+    const CallPath **node_paths; /* the path of each of the snapshot's nodes */
 } Thread;
-
-typedef enum {
-    PROCESS_FINISHED,
-    PROCESS_RUNNING,
-    PROCESS_CUT_SHORT /* killed or crashed; open regions are closed at the last event */
-} ProcessState;
 
 struct Process {
     unsigned index; /* in Run.processes, which is ordered by rank */
     int rank;       /* in MPI_COMM_WORLD; 0 without MPI */
     int pid;
     const char *host;
-    const char *file;
     ProcessState state;
     bool traced;
     Nanos start;
     Nanos end;
-    unsigned cpus;          /* how many it was allowed to run on; 0 if that is unknown */
-    GPtrArray *threads;     /* Thread */
-    struct ProcessLog *log; /* the reader's own */
+    unsigned cpus;      /* how many it was allowed to run on; 0 if that is unknown */
+    GPtrArray *threads; /* Thread; never empty */
+    Snapshot *snapshot; /* has the rest: arguments, budget, faults, the trace's end */
 };
 
 typedef struct {
     char *folder;
     const char *program;  /* the executable's name, without its folder */
-    int64_t started;      /* microseconds since 1970 */
+    int64_t origin;       /* what moment 0 stands for, in nanoseconds since 1970 */
     Nanos duration;       /* from the first process's start to the last one's end */
     bool traced;          /* some process has a trace */
+    bool compensated;     /* the cost of measuring has been taken out of the profile */
     GPtrArray *processes; /* Process; never empty */
     GPtrArray *threads;   /* Thread, ordered by process and number */
     GPtrArray *regions;   /* Region, merged by id */
     GPtrArray *paths;     /* CallPath; the first is the root */
     /* Sentences on what is cut short, damaged or missing. Reading events can add to them. */
     GPtrArray *notes;
-    struct RunIndex *index; /* the reader's own */
 } Run;
 
 /*
@@ -115,6 +115,15 @@ Run *run_open_share(const char *folder, unsigned share, unsigned shares, GError 
 
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* Running if any process is, else cut short if any was. */
+ProcessState run_state(const Run *run);
+
+/* "finished", "running" or "cut_short" */
+const char *process_state_name(ProcessState state);
+
+/* Short names for the files of the run's regions. */
+Places *run_places(const Run *run);
 
 /* Adds a note, unless the run has the same one. */
 void run_note(Run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -149,6 +158,11 @@ static inline const CallPath *run_path(const Run *run, unsigned index)
 static inline const Thread *process_thread(const Process *process, unsigned number)
 {
     return g_ptr_array_index(process->threads, number);
+}
+
+static inline PathValues *thread_entry(const Thread *thread, unsigned index)
+{
+    return &g_array_index(thread->profile, PathValues, index);
 }
 
 #endif
