@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
+#include <string.h>
 
 #define COMMAND(symbol) extern const Command symbol;
 #include "commands.def"
@@ -63,6 +64,8 @@ static int dispatch(int argc, char **argv)
     const Command *command = find_command(word);
     if (command)
         return run_command(command, argc - 1, argv + 1);
+    if (strpbrk(word, "./") || *word == '-' || g_file_test(word, G_FILE_TEST_IS_REGULAR))
+        return run_command(&rewrite_command, argc, argv);
     command_fail("'%s' is not a command; 'opari --help' lists them", word);
     return STATUS_USAGE;
 }

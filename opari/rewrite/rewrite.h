@@ -16,10 +16,13 @@ typedef struct {
     char *rules_file;
 } RewriteOptions;
 
-/* The options' table, for GLib's parser. Free it with g_free. */
+/* The options' table for GLib's parser, alone or after a command's own. Free it with g_free. */
 GOptionEntry *rewrite_option_entries(RewriteOptions *options);
+GOptionEntry *rewrite_option_entries_after(const GOptionEntry *others, RewriteOptions *options);
 void rewrite_options_clear(RewriteOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RewriteOptions, rewrite_options_clear)
+
+typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG } CompilerFamily;
 
 /* One text to rewrite, and how it will be compiled. */
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
     bool preprocessed;
     bool openmp;           /* without it, only user regions and functions are instrumented */
     bool offloading;       /* functions that target regions reach are built for a device too */
-    bool tasks_stay;       /* the compiler never moves an untied task: true of GCC */
+    CompilerFamily family; /* they differ in untied tasks and in when they evaluate clauses */
     char **compiler_flags; /* -I, -D, -std and the like, for libclang; may be NULL */
     char **prefix_maps;    /* each OLD=NEW, as in -ffile-prefix-map; may be NULL */
 } RewriteInput;

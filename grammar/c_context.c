@@ -1,0 +1,104 @@
+/* Works out, for each construct, what its surroundings allow. */
+#include "grammar/c_context.h"
+
+#include "grammar/c_functions.h"
+
+static bool declares_simd(const COutline *outline, int function)
+{
+    const CBlock *block = c_outline_block(outline, function);
+    const GPtrArray *constructs = outline->constructs;
+    for (guint i = constructs_before(constructs, block->head); i < constructs->len; i++) {
+        const Construct *construct = constructs->pdata[i];
+        if (construct->span.start >= block->span.start)
+            break;
+        if (directive_is(construct->directive, "declare_simd"))
+            return true;
+    }
+    return false;
+}
+
+static const char *why_function_bars_calls(const COutline *outline, int block)
+{
+    int function = c_function_around(outline, block);
+    if (function == C_NO_BLOCK)
+        return "it is outside any function body";
+    if (declares_simd(outline, function))
+        return "it is in a 'declare simd' function, which a call would keep from vectorising";
+    for (; block >= function; block = c_outline_block(outline, block)->parent)
+        if (c_head_of(outline, block)->is_constexpr)
+            return "it is in a constexpr function, where no descriptor can be declared";
+    return NULL;
+}
+
+static void examine_function(const COutline *outline, Construct *construct,
+                             Diagnostics *diagnostics)
+{
+    int block = c_outline_block_around(outline, construct->span.start);
+    if (construct_has_trait(construct, DIRECTIVE_POMP) &&
+        c_function_around(outline, block) == C_NO_BLOCK && outline->input.preprocessed)
+        diagnose_error(diagnostics, outline->input.source, construct->anchor,
+                       "'%s' must be inside a function", construct->directive->name);
+    construct->barred = why_function_bars_calls(outline, block);
+    if (construct->parent && outline->input.language == LANGUAGE_CXX) {
+        int function = c_innermost_function(outline, block);
+        construct->in_own_function =
+            function != C_NO_BLOCK &&
+            c_outline_block(outline, function)->span.start >= construct->parent->span.end;
+    }
+}
+
+static bool has_label(const COutline *outline, Span span)
+{
+    return offsets_up_to(outline->labels, span.end) > offsets_up_to(outline->labels, span.start);
+}
+
+/* No jump may enter the scope of a variable with a cleanup attribute. */
+static bool can_hold_guard(const COutline *outline, const Construct *begin)
+{
+    int block = c_outline_block_around(outline, begin->span.start);
+    if (block == C_NO_BLOCK || !c_outline_place(outline, begin)->is_item)
+        return false;
+    Span scope = {begin->span.end, c_outline_block(outline, block)->span.end};
+    /* A section is wrapped in braces of its own, and a scan parts a loop body in the same way. */
+    return span_holds(scope, begin->region_end) && !has_label(outline, scope) &&
+           !c_outline_has_construct(outline, (Span){scope.start, begin->region_end},
+                                    DIRECTIVE_SEPARATOR);
+}
+
+static bool can_see_guard(const COutline *outline, const Construct *end)
+{
+    const Construct *begin = end->opener;
+    return construct_enclosing(end, DIRECTIVE_OUTLINED) ==
+               construct_enclosing(begin, DIRECTIVE_OUTLINED) &&
+           c_innermost_function(outline, c_outline_block_around(outline, end->span.start)) ==
+               c_innermost_function(outline, c_outline_block_around(outline, begin->span.start));
+}
+
+static void examine(COutline *outline, Construct *construct, Diagnostics *diagnostics)
+{
+    examine_function(outline, construct, diagnostics);
+    if (c_outline_place(outline, construct)->stops_short)
+        construct->unsettled = "the end of its statement is not clear";
+    if (construct_has_trait(construct, DIRECTIVE_LOOP))
+        c_describe_loops(outline, construct, diagnostics);
+    if (construct->parent)
+        c_relate_to_parent(outline, construct);
+    if (construct->region_end)
+        construct->guardable = can_hold_guard(outline, construct);
+    if (construct->opener)
+        construct->opener->guardable &= can_see_guard(outline, construct);
+}
+
+bool c_outline_finish(COutline *outline, Diagnostics *diagnostics)
+{
+    c_find_sections(outline, diagnostics);
+    if (!constructs_link(outline->constructs, outline->input.source, diagnostics))
+        return false;
+    for (guint i = 0; i < outline->constructs->len; i++) {
+        Construct *construct = outline->constructs->pdata[i];
+        if (!construct_has_trait(construct, DIRECTIVE_DECLARATIVE))
+            examine(outline, construct, diagnostics);
+    }
+    c_bar_device_code(outline);
+    return diagnostics->errors == 0;
+}

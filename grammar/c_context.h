@@ -1,0 +1,17 @@
+/* The steps of c_outline_finish that have files of their own. */
+#ifndef OPARI_GRAMMAR_C_CONTEXT_H
+#define OPARI_GRAMMAR_C_CONTEXT_H
+
+#include "grammar/c_outline.h"
+
+/* Gives each section its body, and adds a first section that has no directive. */
+void c_find_sections(COutline *outline, Diagnostics *diagnostics);
+
+void c_describe_loops(COutline *outline, Construct *construct, Diagnostics *diagnostics);
+void c_relate_to_parent(COutline *outline, Construct *construct);
+void c_bar_device_code(COutline *outline);
+
+/* Whether the span calls a function that is not known to be small and free of OpenMP. */
+bool c_calls_out(COutline *outline, Span span);
+
+#endif

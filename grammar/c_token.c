@@ -1,0 +1,36 @@
+#include "grammar/c_token.h"
+
+GArray *c_tokens_of(const char *text, Span span)
+{
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(CToken));
+    g_autoptr(CScanner) scanner = c_scanner_new(text, span);
+    bool in_preprocessor_line = false;
+    for (CToken token; (token = c_scanner_next(scanner)).kind != C_END;) {
+        if (token.kind == C_HASH || token.kind == C_END_OF_LINE)
+            in_preprocessor_line = token.kind == C_HASH;
+        else if (!in_preprocessor_line)
+            g_array_append_val(tokens, token);
+    }
+    return tokens;
+}
+
+bool c_token_is_one_of(const Source *source, CToken token, const char *const *words)
+{
+    for (; *words; words++)
+        if (source_equals(source, token.span, *words))
+            return true;
+    return false;
+}
+
+guint c_tokens_match(const GArray *tokens, guint index)
+{
+    int first = c_token_at(tokens, index).kind, depth = 0;
+    bool forward = first == '(' || first == '{';
+    for (guint i = index; i < tokens->len; i = forward ? i + 1 : i - 1) {
+        int kind = c_token_at(tokens, i).kind;
+        depth += (kind == '(' || kind == '{') - (kind == ')' || kind == '}');
+        if (depth == 0)
+            return i;
+    }
+    return tokens->len;
+}

@@ -1,0 +1,70 @@
+/* What a front end finds in a text: its constructs, with their byte spans and surroundings. */
+#ifndef OPARI_GRAMMAR_CONSTRUCT_H
+#define OPARI_GRAMMAR_CONSTRUCT_H
+
+#include "grammar/diagnostics.h"
+#include "grammar/directive.h"
+
+/* Far above real code. It bounds the work that is done for each enclosing construct. */
+enum { CONSTRUCT_NESTING_LIMIT = 1000 };
+
+typedef enum {
+    FORM_LINE,    /* a directive line, which can gain clauses where it stands */
+    FORM_INLINE,  /* _Pragma or an attribute, which is written out as a line if it changes */
+    FORM_IMPLIED, /* a first section with no directive */
+    FORM_CALL     /* a routine's name and opening parenthesis */
+} ConstructForm;
+
+typedef struct Construct {
+    Directive *directive;
+    ConstructForm form;
+    Span span;          /* of the directive */
+    size_t clauses_end; /* where a further clause can go */
+    size_t anchor;      /* lies on the line that reports name */
+    Span body;          /* empty, at the directive's end, if there is none */
+    struct Construct *parent;
+    struct Construct *opener; /* for the end or altend of a user region, its begin */
+    size_t region_end;        /* for the begin of a user region, where its end is */
+    unsigned index;           /* in text order */
+
+    /* Why no call may go here. The second is a doubt of the pre-pass, which the user hears of. */
+    const char *barred, *unsettled;
+
+    bool must_be_line;    /* an attribute, which cannot share a statement with directive lines */
+    char *trailer;        /* other attributes from the same brackets, to go after those lines */
+    bool from_macro;      /* a macro gives its body its shape */
+    bool cancellable;     /* a cancel directive can jump to its end */
+    bool starts_parent;   /* nothing of the parent's body runs before it */
+    bool ends_parent;     /* nor after it, and the parent's variables need not outlive it */
+    bool in_own_function; /* a lambda or local function lies between it and its parent */
+    bool guardable;       /* a user region that a variable with a cleanup attribute can close */
+    bool straddles;       /* its directive is in a conditional branch that its body leaves */
+
+    /* For a loop directive. */
+    Span iteration;            /* all after the innermost loop's header; empty if not known */
+    bool may_vectorise;        /* a call in that body might cost the loop its vectorisation */
+    GPtrArray *loop_variables; /* those declared before the loops; NULL if not known */
+} Construct;
+
+GPtrArray *constructs_new(void);
+Construct *constructs_add(GPtrArray *constructs, Directive *directive, ConstructForm form,
+                          Span span);
+
+/*
+ * Once every body is known: sorts the constructs, sets their parents, pairs up user regions and
+ * finds what can be cancelled.
+ */
+bool constructs_link(GPtrArray *constructs, const Source *source, Diagnostics *diagnostics);
+
+/* How many of the sorted constructs start before offset. */
+guint constructs_before(const GPtrArray *constructs, size_t offset);
+
+bool construct_has_trait(const Construct *construct, unsigned traits);
+
+/* The nearest construct around this one that has one of the traits. */
+Construct *construct_enclosing(const Construct *construct, unsigned traits);
+
+/* How many loops a loop directive applies to, or 0 if a clause gives that as an expression. */
+unsigned construct_loop_depth(const Construct *construct);
+
+#endif

@@ -1,0 +1,30 @@
+/* Changes to a text, and the output that results, with the user's line numbers kept. */
+#ifndef OPARI_REWRITE_EDITS_H
+#define OPARI_REWRITE_EDITS_H
+
+#include "grammar/source.h"
+
+typedef enum {
+    EDIT_INLINE,    /* spliced into the line */
+    EDIT_GENERATED, /* lines of our own, about which the compiler should not warn */
+    EDIT_DIRECTIVE  /* a line that holds the user's clauses, about which it should */
+} EditKind;
+
+typedef struct {
+    Span replaced;
+    EditKind kind;
+    char *text;    /* the lines are parted by \n */
+    size_t anchor; /* the lines count as the one that holds this offset */
+    bool closes;   /* at one offset, closing edits come first, the latest of them leading */
+} Edit;
+
+typedef enum { MARKERS_PREPROCESSED, MARKERS_LINE } MarkerStyle;
+
+GArray *edits_new(void);
+void edits_add(GArray *edits, Edit edit); /* takes the text */
+GString *edits_apply(const GArray *edits, const Source *source, MarkerStyle style);
+
+/* Appends text as the inside of a string literal. */
+void edits_append_escaped(GString *out, const char *text);
+
+#endif

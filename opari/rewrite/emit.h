@@ -1,0 +1,13 @@
+/* Turns decisions into edits, by putting each rule's text in its place. */
+#ifndef OPARI_REWRITE_EMIT_H
+#define OPARI_REWRITE_EMIT_H
+
+#include "opari/rewrite/plan.h"
+
+/* Adds nothing for a construct that stays as it is. */
+void emit_decision(const Job *job, const Decision *decision, GArray *edits);
+
+/* The text of the rule for the file as a whole. */
+void emit_file(const Job *job, GArray *edits);
+
+#endif

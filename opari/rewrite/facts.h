@@ -1,0 +1,10 @@
+/* Works out the facts that rules can ask about a construct's sites. */
+#ifndef OPARI_REWRITE_FACTS_H
+#define OPARI_REWRITE_FACTS_H
+
+#include "opari/rewrite/plan.h"
+
+/* The parent's decision is NULL at the top level. */
+void facts_establish(const Decision *decision, const Decision *parent);
+
+#endif

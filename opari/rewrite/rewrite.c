@@ -1,0 +1,82 @@
+#include "opari/rewrite/rewrite.h"
+
+#include "opari/rewrite/edits.h"
+#include "opari/rewrite/emit.h"
+#include "opari/rewrite/prepass.h"
+#include "opari/rewrite/unit.h"
+
+#include <string.h>
+
+static bool measures_anything(const Unit *unit)
+{
+    for (guint i = 0; i < unit->decisions->len; i++) {
+        const Decision *decision = unit->decisions->pdata[i];
+        if (decision->measurement != MEASURED_NOT ||
+            construct_has_trait(decision->construct, DIRECTIVE_POMP))
+            return true;
+    }
+    return false;
+}
+
+RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
+{
+    RewriteResult result = {REWRITE_FAILED, NULL, g_string_new(NULL)};
+    g_autoptr(Unit) unit = unit_plan(input, options, result.messages);
+    if (!unit->decisions)
+        return result;
+    /* The output of the pre-pass has its calls already, and only wants their declarations. */
+    bool is_fresh = !unit->outline->has_pomp_calls;
+    bool changes = is_fresh && measures_anything(unit);
+    g_autoptr(GArray) edits = edits_new();
+    for (guint i = 0; changes && i < unit->decisions->len; i++)
+        emit_decision(&unit->job, unit->decisions->pdata[i], edits);
+    if (!input->preprocessed)
+        prepass_restore_lines(unit->outline, edits);
+    if (changes || (is_fresh && !input->preprocessed))
+        emit_file(&unit->job, edits);
+    result.outcome = changes ? REWRITE_INSTRUMENTED : REWRITE_UNCHANGED;
+    result.output =
+        edits_apply(edits, unit->source, input->preprocessed ? MARKERS_PREPROCESSED : MARKERS_LINE);
+    return result;
+}
+
+void rewrite_result_clear(RewriteResult *result)
+{
+    if (result->output)
+        g_string_free(result->output, TRUE);
+    if (result->messages)
+        g_string_free(result->messages, TRUE);
+    *result = (RewriteResult){0};
+}
+
+static bool blank_pomp_directives(GString *text, const GPtrArray *constructs)
+{
+    bool found = false;
+    for (guint i = 0; i < constructs->len; i++) {
+        const Construct *construct = constructs->pdata[i];
+        if (!construct_has_trait(construct, DIRECTIVE_POMP))
+            continue;
+        for (size_t at = construct->span.start; at < construct->span.end; at++)
+            if (text->str[at] != '\n' && text->str[at] != '\r')
+                text->str[at] = ' ';
+        found = true;
+    }
+    return found;
+}
+
+GString *rewrite_blank_pomp_directives(const RewriteInput *input)
+{
+    if (input->length > SOURCE_SIZE_LIMIT || !memmem(input->text, input->length, "inst", 4))
+        return NULL;
+    g_autoptr(GString) messages = g_string_new(NULL);
+    Diagnostics diagnostics = {.text = messages};
+    g_autoptr(RuleSet) rules = rule_set_load(input->language, NULL, &diagnostics);
+    g_autoptr(Source) source = source_new(input->path, input->text, input->length);
+    COutlineInput outline_input = {.source = source,
+                                   .language = input->language,
+                                   .vocabulary = rules->vocabulary,
+                                   .directives_only = true};
+    g_autoptr(COutline) outline = c_outline_read(&outline_input, &diagnostics);
+    g_autoptr(GString) text = g_string_new_len(input->text, (gssize)input->length);
+    return blank_pomp_directives(text, outline->constructs) ? g_steal_pointer(&text) : NULL;
+}

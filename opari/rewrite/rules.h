@@ -1,0 +1,78 @@
+/* The rule files, checked and ready to apply. docs/rules.md describes their format. */
+#ifndef OPARI_REWRITE_RULES_H
+#define OPARI_REWRITE_RULES_H
+
+#include "grammar/diagnostics.h"
+#include "grammar/language.h"
+#include "grammar/vocabulary.h"
+
+typedef enum {
+    SLOT_BEFORE,
+    SLOT_CLAUSES,
+    SLOT_FIRST,
+    SLOT_LAST,
+    SLOT_AFTER,
+    SLOT_REPLACE,
+    SLOT_KIND,
+    SLOT_NAME,
+    SLOT_FLAGS,
+    SLOT_GROUP,
+    SLOT_OUTSIDE,
+    SLOT_SKIP,
+    SLOT_TEXT,
+    SLOT_COUNT
+} Slot;
+
+/* What a rule's line can ask about a construct, besides its clauses. */
+typedef enum {
+    FACT_PREPROCESSED = 1 << 0,
+    FACT_CXX = 1 << 1,
+    FACT_COMBINED = 1 << 2,
+    FACT_STANDALONE = 1 << 3,
+    FACT_DEVICE = 1 << 4,
+    FACT_RESTRICTED = 1 << 5,
+    FACT_CANCELLABLE = 1 << 6,
+    FACT_STARTS_REGION = 1 << 7,
+    FACT_EXPLICIT_BARRIER = 1 << 8,
+    FACT_MERGED_BARRIER = 1 << 9,
+    FACT_MOVED_BARRIER = 1 << 10,
+    FACT_KEPT_BARRIER = 1 << 11,
+    FACT_BINDS_TEAM = 1 << 12,
+    FACT_ITERATIONS = 1 << 13,
+    FACT_MOVES = 1 << 14,
+    FACT_GUARDED = 1 << 15
+} Fact;
+
+typedef struct {
+    unsigned fact; /* or 0, and then: */
+    char *clause;
+    bool negated;
+} Condition;
+
+typedef struct {
+    GArray *conditions;
+    char *text;
+} RuleLine;
+
+typedef struct {
+    GPtrArray *slots[SLOT_COUNT]; /* RuleLine */
+} Rule;
+
+typedef struct {
+    Vocabulary *vocabulary;
+    GHashTable *constructs, *definitions; /* name to Rule */
+    GPtrArray *rules;
+} RuleSet;
+
+/* Reads OpenMP's own rules, then the file, or POMP's rules if it is NULL. NULL after an error. */
+RuleSet *rule_set_load(Language language, const char *file, Diagnostics *diagnostics);
+RuleSet *rule_set_new(void);
+bool rule_set_read(RuleSet *rules, Language language, const Source *source,
+                   Diagnostics *diagnostics);
+void rule_set_free(RuleSet *rules);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleSet, rule_set_free)
+
+const Rule *rule_set_find(const RuleSet *rules, const char *construct);
+bool rule_in_group(const Rule *rule, const char *group);
+
+#endif

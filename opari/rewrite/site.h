@@ -1,0 +1,41 @@
+/* One application of a rule: to a directive, to a leaf of a combined one, or to a loop's body. */
+#ifndef OPARI_REWRITE_SITE_H
+#define OPARI_REWRITE_SITE_H
+
+#include "grammar/construct.h"
+#include "opari/rewrite/rewrite.h"
+#include "opari/rewrite/rules.h"
+
+/* What all the sites of one text share. */
+typedef struct {
+    const RewriteInput *input;
+    const RuleSet *rules;
+    const Source *source;
+    GHashTable *disabled;  /* names of constructs and groups */
+    const char *directory; /* against which relative file names are resolved */
+    Diagnostics *diagnostics;
+} Job;
+
+typedef struct {
+    const Job *job;
+    const Construct *construct; /* whose place its descriptor names; NULL for the file's rule */
+    const Rule *rule;           /* NULL for a leaf that is only written out again */
+    char *leaf;
+    GPtrArray *clauses; /* Clause, borrowed: those that this leaf has */
+    char *directive;    /* its text, if it has to be written anew */
+    unsigned facts;
+    unsigned number;  /* makes the inserted names unique */
+    unsigned owner;   /* the number of the sections or the untied task around it */
+    char *expression; /* of a hoisted clause */
+} Site;
+
+Site *site_new(const Job *job, const Construct *construct, const char *leaf, unsigned number);
+void site_free(gpointer site);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)
+
+bool site_meets(const Site *site, const RuleLine *line);
+
+/* The first line of a slot that applies to the site, or NULL. */
+const RuleLine *site_line(const Site *site, Slot slot);
+
+#endif

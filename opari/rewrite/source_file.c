@@ -1,0 +1,124 @@
+#include "opari/rewrite/source_file.h"
+
+#include "opari/base/command.h"
+#include "opari/base/installation.h"
+#include "opari/rewrite/input_file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name; /* as -x has it */
+    const char *suffixes;
+    const char *variable, *compiler;
+} languages[] = {
+    [LANGUAGE_C] = {"c", " .c .h .i ", "CC", "cc"},
+    [LANGUAGE_CXX] = {"c++",
+                      " .cc .cp .cxx .cpp .CPP .c++ .C .hh .hp .hxx .hpp .HPP .h++ .H .tcc .ii ",
+                      "CXX", "c++"},
+};
+
+static const char *language_flag(char **flags)
+{
+    const char *name = NULL;
+    for (char **flag = flags; *flag; flag++) {
+        if (g_str_has_prefix(*flag, "-x"))
+            name = (*flag)[2] ? *flag + 2 : flag[1];
+        else if (!name && g_str_has_prefix(*flag, "-std=") && strstr(*flag, "++"))
+            name = "c++";
+    }
+    return name;
+}
+
+static bool find_language(const char *path, char **flags, Language *language)
+{
+    const char *name = language_flag(flags), *dot = strrchr(path, '.');
+    g_autofree char *suffix = g_strconcat(" ", dot ? dot : "none", " ", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        if (name ? g_str_equal(name, languages[i].name) : !!strstr(languages[i].suffixes, suffix)) {
+            *language = (Language)i;
+            return true;
+        }
+    }
+    command_fail("cannot tell the language of '%s'; name it, as in '-- -x c'", path);
+    return false;
+}
+
+static bool is_preprocessed(const char *path, const char *text)
+{
+    return g_str_has_suffix(path, ".i") || g_str_has_suffix(path, ".ii") ||
+           g_str_has_prefix(text, "# 0 \"") || g_str_has_prefix(text, "# 1 \"");
+}
+
+bool source_file_open(SourceFile *file, const char *path, char **flags)
+{
+    g_autoptr(GString) messages = g_string_new(NULL);
+    file->text = input_file_read(path, &(Diagnostics){.text = messages});
+    fputs(messages->str, stderr);
+    if (!file->text)
+        return false;
+    /* How the output will be compiled is not known, so it has to suit any way. */
+    file->input = (RewriteInput){.path = path,
+                                 .text = file->text->str,
+                                 .length = file->text->len,
+                                 .preprocessed = is_preprocessed(path, file->text->str),
+                                 .openmp = true,
+                                 .offloading = true,
+                                 .compiler_flags = flags};
+    return find_language(path, flags, &file->input.language);
+}
+
+static GStrv preprocessor_command(const RewriteInput *input, GError **error)
+{
+    const char *chosen = g_getenv(languages[input->language].variable);
+    g_auto(GStrv) compiler = NULL;
+    if (!g_shell_parse_argv(chosen && *chosen ? chosen : languages[input->language].compiler, NULL,
+                            &compiler, error))
+        return NULL;
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_addv(command, (const char **)compiler);
+    g_strv_builder_add_many(command, "-E", "-fopenmp", REWRITE_POMP_DEFINITION, NULL);
+    g_strv_builder_addv(command, (const char **)input->compiler_flags);
+    g_autofree char *headers = installation_path("include");
+    g_strv_builder_add_many(command, "-idirafter", headers, "-x", languages[input->language].name,
+                            input->path, NULL);
+    return g_strv_builder_end(command);
+}
+
+static bool asks_for_offloading(char **flags)
+{
+    for (; *flags; flags++)
+        if (g_regex_match_simple("^(-fopenmp-targets=|--offload-arch=|-foffload=(?!disable))",
+                                 *flags, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+bool source_file_preprocess(const SourceFile *file, SourceFile *expanded)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = NULL;
+    int status = 0;
+    g_auto(GStrv) command = preprocessor_command(&file->input, &error);
+    if (!command ||
+        !g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, &status,
+                      &error) ||
+        !g_spawn_check_wait_status(status, &error)) {
+        command_fail("cannot preprocess '%s' (%s); its -I and -D options go after '--'",
+                     file->input.path, error->message);
+        return false;
+    }
+    expanded->text = g_string_new(text);
+    expanded->input = file->input;
+    expanded->input.text = expanded->text->str;
+    expanded->input.length = expanded->text->len;
+    expanded->input.preprocessed = true;
+    expanded->input.offloading = asks_for_offloading(file->input.compiler_flags);
+    return true;
+}
+
+void source_file_clear(SourceFile *file)
+{
+    if (file->text)
+        g_string_free(g_steal_pointer(&file->text), TRUE);
+}

@@ -1,0 +1,21 @@
+/* A source file named on the command line, with what its name and flags say about it. */
+#ifndef OPARI_REWRITE_SOURCE_FILE_H
+#define OPARI_REWRITE_SOURCE_FILE_H
+
+#include "opari/rewrite/rewrite.h"
+
+typedef struct {
+    RewriteInput input;
+    GString *text;
+} SourceFile;
+
+/* Prints why, and returns false, if the file cannot be read or its language is not known. */
+bool source_file_open(SourceFile *file, const char *path, char **flags);
+
+/* Gives the text that the wrapper would see. The compiler says why if it cannot. */
+bool source_file_preprocess(const SourceFile *file, SourceFile *expanded);
+
+void source_file_clear(SourceFile *file);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SourceFile, source_file_clear)
+
+#endif

@@ -1,0 +1,18 @@
+/* Splits a combined directive into nested ones, so that calls can go between its leaves. */
+#ifndef OPARI_REWRITE_SPLIT_H
+#define OPARI_REWRITE_SPLIT_H
+
+#include "opari/rewrite/site.h"
+
+/*
+ * Adds a site for each leaf that can stand alone, outermost first, after a site for each clause
+ * value that has to be worked out ahead of them. They are numbered from *next_number on. Returns
+ * NULL, or why the directive cannot be taken apart.
+ */
+const char *split_directive(const Job *job, const Construct *construct, unsigned *next_number,
+                            GPtrArray *sites);
+
+/* The directive's text, without the commas that an attribute may have. */
+char *split_whole_directive(const Directive *directive);
+
+#endif

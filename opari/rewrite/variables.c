@@ -1,0 +1,170 @@
+#include "opari/rewrite/variables.h"
+
+#include "opari/rewrite/edits.h"
+#include "opari/rewrite/template.h"
+
+#include <string.h>
+
+extern const char embedded_pomp_declarations[];
+
+/* The file's own rule has no construct, and stands for the top of the text. */
+static Position start_of(const Site *site)
+{
+    return source_position(site->job->source, site->construct ? site->construct->anchor : 0);
+}
+
+static void append_dollar(GString *out, const Site *site G_GNUC_UNUSED)
+{
+    g_string_append_c(out, '$');
+}
+
+static void append_number(GString *out, const Site *site)
+{
+    g_string_append_printf(out, "%u", site->number);
+}
+
+static void append_owner(GString *out, const Site *site)
+{
+    g_string_append_printf(out, "%u", site->owner);
+}
+
+static void append_leaf(GString *out, const Site *site)
+{
+    g_string_append(out, site->leaf);
+}
+
+static void append_directive(GString *out, const Site *site)
+{
+    g_string_append(out, site->construct ? site->construct->directive->name : "");
+}
+
+static void append_slot_or(GString *out, const Site *site, Slot slot, const char *otherwise)
+{
+    g_autofree char *text = site_line(site, slot) ? template_expand(site, slot, " ") : NULL;
+    edits_append_escaped(out, text ? text : otherwise);
+}
+
+static void append_kind(GString *out, const Site *site)
+{
+    append_slot_or(out, site, SLOT_KIND, site->leaf);
+}
+
+static void append_name(GString *out, const Site *site)
+{
+    const char *argument = site->construct ? site->construct->directive->argument : NULL;
+    append_slot_or(out, site, SLOT_NAME, argument ? argument : "");
+}
+
+static void append_flags(GString *out, const Site *site)
+{
+    g_autofree char *flags = template_expand(site, SLOT_FLAGS, " | ");
+    g_string_append(out, *flags ? flags : "0");
+}
+
+/* As in GCC, the last map that fits wins. */
+static char *map_prefix(const char *path, char **maps)
+{
+    for (guint i = maps ? g_strv_length(maps) : 0; i-- > 0;) {
+        const char *equals = strrchr(maps[i], '=');
+        if (equals && strncmp(path, maps[i], (size_t)(equals - maps[i])) == 0)
+            return g_strconcat(equals + 1, path + (equals - maps[i]), NULL);
+    }
+    return g_strdup(path);
+}
+
+/* One header is one file, by whichever relative path each compile reaches it. */
+static void append_file(GString *out, const Site *site)
+{
+    const char *file = start_of(site).file;
+    g_autofree char *absolute =
+        *file == '<' ? g_strdup(file) : g_canonicalize_filename(file, site->job->directory);
+    g_autofree char *mapped = map_prefix(absolute, site->job->input->prefix_maps);
+    edits_append_escaped(out, mapped);
+}
+
+static void append_first_line(GString *out, const Site *site)
+{
+    g_string_append_printf(out, "%u", start_of(site).line);
+}
+
+static void append_last_line(GString *out, const Site *site)
+{
+    Position start = start_of(site), end = start;
+    const Construct *construct = site->construct;
+    if (construct && (construct->region_end || !span_is_empty(construct->body)))
+        end = source_position(site->job->source, construct->region_end ? construct->region_end
+                                                                       : construct->body.end - 1);
+    g_string_append_printf(
+        out, "%u", g_str_equal(start.file, end.file) ? MAX(start.line, end.line) : start.line);
+}
+
+static void append_clauses(GString *out, const Site *site)
+{
+    size_t start = out->len;
+    for (guint i = 0; i < site->clauses->len; i++) {
+        const Clause *clause = site->clauses->pdata[i];
+        if (clause_has_trait(clause, CLAUSE_NOTABLE))
+            edits_append_escaped(g_string_append(out, out->len > start ? " " : ""), clause->text);
+    }
+}
+
+static void append_id(GString *out, const Site *site)
+{
+    static void (*const fields[])(GString *, const Site *) = {
+        append_flags,      append_kind,      append_name,   append_file,
+        append_first_line, append_last_line, append_clauses};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        fields[i](g_string_append_c(all, '\n'), site);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, all->str, -1);
+    g_string_append_printf(out, "0x%.15s1", digest); /* never 0 */
+}
+
+static void append_variable(GString *out, const Site *site)
+{
+    g_string_append_printf(out, "pomp_value_%u", site->number);
+}
+
+static void append_expression(GString *out, const Site *site)
+{
+    g_string_append(out, site->expression ? site->expression : "");
+}
+
+static void append_pomp_version(GString *out, const Site *site G_GNUC_UNUSED)
+{
+    g_string_append(out, strchr(REWRITE_POMP_DEFINITION, '=') + 1);
+}
+
+/* On one line, so that they need only one line marker. */
+static void append_pomp_declarations(GString *out, const Site *site G_GNUC_UNUSED)
+{
+    size_t start = out->len;
+    g_strdelimit(g_string_append(out, embedded_pomp_declarations)->str + start, "\n", ' ');
+}
+
+const Variable *variable_find(const char *name)
+{
+    static const Variable variables[] = {
+        {"n", append_number, false},
+        {"id", append_id, true},
+        {"kind", append_kind, true},
+        {"name", append_name, true},
+        {"flags", append_flags, true},
+        {"file", append_file, false},
+        {"first_line", append_first_line, false},
+        {"last_line", append_last_line, false},
+        {"clauses", append_clauses, false},
+        {"leaf", append_leaf, false},
+        {"directive", append_directive, false},
+        {"owner", append_owner, false},
+        {"variable", append_variable, false},
+        {"expression", append_expression, false},
+        {"pomp_version", append_pomp_version, false},
+        {"pomp_declarations", append_pomp_declarations, false},
+        {"$", append_dollar, false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        if (g_str_equal(variables[i].name, name))
+            return &variables[i];
+    return NULL;
+}
