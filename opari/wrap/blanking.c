@@ -1,0 +1,63 @@
+#include "opari/wrap/blanking.h"
+
+#include "opari/wrap/clang_macros.h"
+#include "opari/wrap/lines.h"
+#include "opari/wrap/scratch.h"
+
+#include <string.h>
+
+static bool remap_to_blanked_copy(Words *command, const Translation *unit, const char *file)
+{
+    g_autoptr(GString) text = translation_read_file(file);
+    if (!text)
+        return false;
+    RewriteInput input = translation_describe(unit, file, text, false);
+    g_autoptr(GString) blanked = rewrite_blank_pomp_directives(&input);
+    if (!blanked)
+        return false;
+    g_autofree char *copy = scratch_write("blanked", blanked);
+    translation_add_remapping(command, file, copy);
+    return true;
+}
+
+static bool remap_files(Words *command, const Translation *unit)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool complete = true;
+    for (Line line = line_before(unit->source.run.out); line_advance(&line);) {
+        if (!line_after(&line, "#pragma omp inst") && !line_after(&line, "#pragma omp noinst"))
+            continue;
+        char *file = line_file_name(&line);
+        if (g_hash_table_add(seen, file))
+            complete &= remap_to_blanked_copy(command, unit, file);
+    }
+    return complete;
+}
+
+/* A directive that a macro puts together exists only in the preprocessed text. */
+static void remap_to_preprocessed_text(Translation *unit)
+{
+    RewriteInput input = translation_describe(unit, unit->input->word, unit->source.run.out, true);
+    g_autoptr(GString) blanked = rewrite_blank_pomp_directives(&input);
+    g_autoptr(GString) text = blanked ? clang_macros_confine(blanked) : NULL;
+    if (!text)
+        return;
+    g_autofree char *copy = scratch_write("blanked", text);
+    translation_add_remapping(unit->blanking, unit->input->word, copy);
+    unit->blanked_whole = true;
+}
+
+void blanking_prepare(Translation *unit)
+{
+    const char *text = unit->source.run.out->str;
+    if (!strstr(text, "omp inst") && !strstr(text, "omp noinst")) /* "pomp" ends in "omp" */
+        return;
+    words_add(unit->blanking, "-Wno-unknown-pragmas", NULL);
+    if (unit->source.family != FAMILY_CLANG)
+        return;
+    g_autoptr(Words) remappings = words_new();
+    if (remap_files(remappings, unit))
+        words_add_all(unit->blanking, words_vector(remappings));
+    else
+        remap_to_preprocessed_text(unit);
+}

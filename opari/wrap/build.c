@@ -1,0 +1,304 @@
+#include "opari/wrap/build.h"
+
+#include "opari/base/command.h"
+#include "opari/wrap/blanking.h"
+#include "opari/wrap/commands.h"
+#include "opari/wrap/dependencies.h"
+#include "opari/wrap/link.h"
+#include "opari/wrap/scratch.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Preprocessed text of this size is not compiled a second time just for better warnings. */
+enum { LARGE_TEXT = 2 << 20 };
+
+typedef struct {
+    const Invocation *invocation;
+    const RewriteOptions *options;
+    Translation **units; /* ends in NULL */
+    char *output;        /* NULL if there is no such file */
+    bool links;
+} Build;
+
+static const Translation *first_instrumented(const Build *build)
+{
+    for (Translation *const *unit = build->units; *unit; unit++)
+        if ((*unit)->instrumented)
+            return *unit;
+    return NULL;
+}
+
+static void remove_output(const Build *build)
+{
+    if (build->output && g_file_test(build->output, G_FILE_TEST_IS_REGULAR))
+        unlink(build->output);
+}
+
+static int run(const Build *build, Words *command)
+{
+    commands_shorten(command, build->invocation);
+    return process_run(command);
+}
+
+static Captured capture(const Build *build, Words *command)
+{
+    commands_keep_colours(command, build->invocation);
+    commands_shorten(command, build->invocation);
+    return process_capture(command);
+}
+
+static Captured capture_original(const Build *build, bool with_runtime)
+{
+    g_autoptr(Words) command = commands_original(build->invocation, build->units, 0);
+    if (with_runtime)
+        link_add_runtime(command, build->invocation);
+    return capture(build, command);
+}
+
+/* What a library found by -l needs is known only once the linker has searched it. */
+static Captured make_original(const Build *build)
+{
+    bool may_add = build->links && !(build->invocation->traits & OPTION_RELOCATABLE);
+    bool with_runtime = may_add && link_inputs_need_runtime(build->invocation);
+    Captured result = capture_original(build, with_runtime);
+    if (may_add && !with_runtime && link_missed_runtime(build->invocation, &result)) {
+        captured_clear(&result);
+        result = capture_original(build, true);
+    }
+    return result;
+}
+
+static int compile_original(const Build *build)
+{
+    if (build->links) {
+        g_auto(Captured) result = make_original(build);
+        return captured_show(&result);
+    }
+    g_autoptr(Words) command = commands_original(build->invocation, build->units, 0);
+    return run(build, command);
+}
+
+static void add_scratch_output(Words *command)
+{
+    g_autofree char *path = scratch_path("output");
+    words_add(command, "-o", path, NULL);
+}
+
+/* For its messages and verdict alone. */
+static int compile_original_aside(const Build *build)
+{
+    g_autoptr(Words) command =
+        commands_original(build->invocation, build->units, OPTION_OUTPUT | OPTION_DEPENDENCIES);
+    add_scratch_output(command);
+    /* GCC looks for a file's profile under the output's name. */
+    if (build->invocation->traits & OPTION_PROFILE_USE &&
+        first_instrumented(build)->source.family == FAMILY_GCC)
+        words_add(command, "-Wno-missing-profile", NULL);
+    return run(build, command);
+}
+
+static bool is_large(const Build *build)
+{
+    for (Translation *const *unit = build->units; *unit; unit++)
+        if ((*unit)->source.run.out->len >= LARGE_TEXT)
+            return true;
+    return false;
+}
+
+static bool preprocessor_spoke(const Build *build)
+{
+    for (Translation *const *unit = build->units; *unit; unit++)
+        if ((*unit)->source.run.err->len)
+            return true;
+    return false;
+}
+
+static Captured make_instrumented(const Build *build, bool with_warnings)
+{
+    g_autoptr(Words) command = commands_instrumented(build->invocation, build->units, 0);
+    if (!with_warnings)
+        words_add(command, "-w", NULL);
+    else if (is_large(build))
+        commands_hush_macro_warnings(command, first_instrumented(build)->source.family);
+    if (build->links)
+        link_add_runtime(command, build->invocation);
+    return capture(build, command);
+}
+
+static Captured try_alone(const Build *build, Translation *unit)
+{
+    Invocation *alone = invocation_for_input(build->invocation, unit->input);
+    Translation *units[] = {unit, NULL};
+    g_autoptr(Words) command = commands_instrumented(alone, units, OPTION_OUTPUT | OPTION_LINKER);
+    invocation_free(alone);
+    words_add(command, "-c", "-w", NULL);
+    add_scratch_output(command);
+    return capture(build, command);
+}
+
+/* Gives up at least one unit: those that fail alone, or else all. */
+static void give_up_culprits(const Build *build, const Captured *failure)
+{
+    static const char not_compiled[] = "its instrumented text does not compile";
+    bool found = false;
+    for (Translation *const *unit = build->units; *unit; unit++) {
+        if (!(*unit)->instrumented || !build->links)
+            continue;
+        g_auto(Captured) alone = try_alone(build, *unit);
+        if (alone.status != 0)
+            translation_give_up(*unit, not_compiled, alone.err);
+        found |= alone.status != 0;
+    }
+    for (Translation *const *unit = build->units; *unit; unit++)
+        if (!found && (*unit)->instrumented)
+            translation_give_up(
+                *unit, build->links ? "the instrumented program does not link" : not_compiled,
+                failure->err);
+}
+
+/* The original is sound, and its messages have been shown. Makes the best output that can be had.
+ */
+static int make_quietly(const Build *build, bool show_stdout)
+{
+    for (;;) {
+        bool instrumented = first_instrumented(build);
+        g_auto(Captured) result =
+            instrumented ? make_instrumented(build, false) : make_original(build);
+        if (result.status == 0) {
+            fwrite(result.out->str, 1, show_stdout ? result.out->len : 0, stdout);
+            return STATUS_OK;
+        }
+        if (!instrumented)
+            return captured_show(&result);
+        give_up_culprits(build, &result);
+    }
+}
+
+/* The original writes every file, and then the instrumented text overwrites those that hold code.
+ */
+static int compile_original_first(const Build *build)
+{
+    process_guard_file(build->output);
+    int status = compile_original(build);
+    return status == 0 ? make_quietly(build, false) : status;
+}
+
+static int settle_with_original(const Build *build, Captured *attempt)
+{
+    if (build->links)
+        return compile_original_first(build);
+    process_guard_file(build->output);
+    int status = compile_original_aside(build);
+    if (attempt->status != 0)
+        return status == 0 ? make_quietly(build, true) : status;
+    if (status != 0) {
+        remove_output(build);
+        return status;
+    }
+    g_string_truncate(attempt->err, 0);
+    return captured_show(attempt);
+}
+
+static int compile_instrumented(const Build *build)
+{
+    if (dependencies_need_original(build->invocation))
+        return compile_original_first(build);
+    g_auto(Captured) attempt = make_instrumented(build, true);
+    bool speaks_truly = !preprocessor_spoke(build) && (!attempt.err->len || is_large(build));
+    if (attempt.status == 0 && speaks_truly)
+        return captured_show(&attempt);
+    return settle_with_original(build, &attempt);
+}
+
+/* Returns false if, under --strict, the unit fails the build. */
+static bool report_unit(const Translation *unit, bool strict)
+{
+    g_autofree char *gap = NULL;
+    if (unit->why_unmeasured)
+        gap = g_strdup_printf("%s is not measured: %s", unit->input->word, unit->why_unmeasured);
+    else if (unit->missed_header)
+        gap = g_strdup_printf(
+            "%s is not measured: it is included by %s, which must be rewritten as written",
+            unit->missed_header, unit->input->word);
+    if (gap && strict)
+        command_fail("%s", gap);
+    else if (gap)
+        command_warn("%s", gap);
+    fputs(unit->messages->str, stderr);
+    return !(gap && strict);
+}
+
+static int report(const Build *build)
+{
+    bool passes = true;
+    for (Translation *const *unit = build->units; *unit; unit++)
+        passes &= report_unit(*unit, build->options->strict);
+    if (!passes)
+        remove_output(build);
+    return passes ? STATUS_OK : STATUS_FAILURE;
+}
+
+/* The compiler says best what is wrong with a missing file, and a pipe can be read only once. */
+static bool can_instrument(const Argument *input)
+{
+    if (!input->kind || input->kind->role > INPUT_PREPROCESSED)
+        return false;
+    struct stat status;
+    if (g_str_equal(input->word, "-"))
+        return true;
+    if (stat(input->word, &status) != 0)
+        return false;
+    if (S_ISFIFO(status.st_mode))
+        command_warn("%s is not measured: it is a pipe; give it as '-'", input->word);
+    return S_ISREG(status.st_mode);
+}
+
+static Translation *prepare_unit(const Invocation *invocation, const Argument *input,
+                                 const RewriteOptions *options)
+{
+    Translation *unit = translation_new(invocation, input, options);
+    blanking_prepare(unit);
+    if (unit->blanked_whole) { /* no later run sees what the preprocessor saw */
+        fputs(unit->source.run.err->str, stderr);
+        g_string_truncate(unit->source.run.err, 0);
+    }
+    return unit;
+}
+
+static int build_whole(const Invocation *invocation, const RewriteOptions *options)
+{
+    g_autofree Translation **units = g_new0(Translation *, invocation_count_inputs(invocation) + 1);
+    size_t count = 0;
+    for (const Argument *argument = invocation->arguments; argument->word; argument++)
+        if (can_instrument(argument))
+            units[count++] = prepare_unit(invocation, argument, options);
+    g_autofree char *output = invocation_output_file(invocation);
+    Build build = {invocation, options, units, output, invocation_links(invocation)};
+    int status =
+        first_instrumented(&build) ? compile_instrumented(&build) : compile_original(&build);
+    process_guard_file(NULL);
+    if (status == 0)
+        status = report(&build);
+    while (count)
+        translation_free(units[--count]);
+    return status;
+}
+
+int build_run(const Invocation *invocation, const RewriteOptions *options)
+{
+    if (invocation_links(invocation) || invocation_count_inputs(invocation) == 1)
+        return build_whole(invocation, options);
+
+    /* Each input has its own output, and the compiler goes on after one has failed. */
+    int worst = STATUS_OK;
+    for (const Argument *argument = invocation->arguments; argument->word; argument++) {
+        if (!argument->kind)
+            continue;
+        g_autoptr(Invocation) part = invocation_for_input(invocation, argument);
+        int status = build_whole(part, options);
+        worst = MAX(worst, status);
+    }
+    return worst;
+}

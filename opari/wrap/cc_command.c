@@ -1,0 +1,129 @@
+/* `opari cc`: stands in for a compiler. The scripts opari-cc and opari-c++ call it. */
+#include "opari/base/command.h"
+#include "opari/wrap/build.h"
+#include "opari/wrap/ccache.h"
+#include "opari/wrap/commands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_OPTION "--default-compiler="
+
+/* Counts the wrappers above this one. Only the outermost instruments. */
+#define DEPTH_VARIABLE "OPARI_WRAPPER_DEPTH"
+enum { DEEPEST = 8 };
+
+extern const Command cc_command;
+
+static bool parse_flags(RewriteOptions *options)
+{
+    const char *flags = g_getenv("OPARI_FLAGS");
+    g_autofree char *line = g_strconcat("opari ", flags, NULL);
+    g_autofree GOptionEntry *entries = rewrite_option_entries(options);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!g_shell_parse_argv(line, NULL, &words, &error) ||
+        !g_option_context_parse_strv(context, &words, &error)) {
+        command_usage_error(&cc_command, "OPARI_FLAGS: %s", error->message);
+        return false;
+    }
+    if (words[1])
+        command_usage_error(&cc_command, "OPARI_FLAGS: '%s' is not an option", words[1]);
+    return !words[1];
+}
+
+/* Lists the options too, though they are given in OPARI_FLAGS. */
+static int print_help(char **argv)
+{
+    g_auto(RewriteOptions) options = {0};
+    g_autofree GOptionEntry *entries = rewrite_option_entries(&options);
+    g_auto(Arguments) arguments = {0};
+    return command_parse(&cc_command, entries, argv, &arguments) ? STATUS_OK : STATUS_USAGE;
+}
+
+/* Takes the command that is begun, and adds the arguments as they were typed. */
+static Words *with_arguments(Words *command, const Invocation *invocation)
+{
+    words_add_all(command, invocation->typed);
+    return command;
+}
+
+static bool has_nothing_to_instrument(const Invocation *invocation)
+{
+    if (invocation->traits & OPTION_NO_CODE)
+        return true;
+    if (invocation_links(invocation))
+        return false;
+    size_t inputs = invocation_count_inputs(invocation);
+    return inputs == 0 || (inputs > 1 && invocation->output); /* which the compiler refuses */
+}
+
+static int pass_through(const Invocation *invocation, const RewriteOptions *options)
+{
+    g_autoptr(Words) command = with_arguments(preprocess_start_command(invocation), invocation);
+    bool marks =
+        g_strv_contains((const char *const *)invocation->typed, "-E") && ccache_is_caller();
+    if (!marks)
+        process_replace(command);
+    int status = process_run(command);
+    return status == 0 ? ccache_mark_output(invocation, options) : status;
+}
+
+static int enter_depth(void)
+{
+    const char *above = g_getenv(DEPTH_VARIABLE);
+    int depth = above ? (int)strtol(above, NULL, 10) : 0;
+    g_autofree char *below = g_strdup_printf("%d", depth + 1);
+    g_setenv(DEPTH_VARIABLE, below, TRUE);
+    return depth;
+}
+
+static int wrap(const Invocation *invocation)
+{
+    int depth = enter_depth();
+    if (depth > DEEPEST)
+        return command_fail("the compiler '%s' leads back to the wrapper; name the real one",
+                            words_vector(invocation->compiler)[0]);
+    if (depth > 0)
+        process_replace(with_arguments(invocation_start_command(invocation), invocation));
+
+    g_auto(RewriteOptions) options = {0};
+    if (!parse_flags(&options))
+        return STATUS_USAGE;
+    bool passes = has_nothing_to_instrument(invocation);
+    process_begin(options.verbose, !passes && invocation_reads_stdin(invocation));
+    int status = passes ? pass_through(invocation, &options) : build_run(invocation, &options);
+    process_end();
+    return status;
+}
+
+static int run(G_GNUC_UNUSED int argc, char **argv)
+{
+    const char *default_compiler = "cc";
+    if (argv[1] && g_str_has_prefix(argv[1], DEFAULT_OPTION))
+        default_compiler = *++argv + strlen(DEFAULT_OPTION);
+    if (!argv[1])
+        return command_usage_error(&cc_command, "give a compiler's arguments");
+    if (!argv[2] && g_str_equal(argv[1], "--help"))
+        return print_help(argv);
+
+    g_auto(GStrv) default_words = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!g_shell_parse_argv(default_compiler, NULL, &default_words, &error))
+        return command_usage_error(&cc_command, "the default compiler: %s", error->message);
+    g_autoptr(Invocation) invocation = invocation_parse(argv + 1, default_words);
+    return wrap(invocation);
+}
+
+const Command cc_command = {
+    "cc", "[COMPILER] ARGUMENTS", "Run a compiler, and instrument the OpenMP code that it compiles",
+    "The arguments are all the compiler's: give the options above in OPARI_FLAGS.\n\n"
+    "The scripts opari-cc and opari-c++ do the same. With no COMPILER they run cc and c++,\n"
+    "or what OPARI_CC and OPARI_CXX name.\n\n"
+    "  make CC=\"opari-cc gcc\" CXX=\"opari-cc g++\"\n"
+    "  CC=opari-cc CXX=opari-c++ cmake -B build\n"
+    "  OPARI_FLAGS=--disable=atomic opari-cc clang -fopenmp -O2 main.c\n",
+    run};

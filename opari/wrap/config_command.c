@@ -1,0 +1,53 @@
+/* `opari config`: the flags for building the pre-pass's output by hand. */
+#include "opari/base/command.h"
+#include "opari/base/installation.h"
+#include "opari/rewrite/rewrite.h"
+#include "opari/wrap/link.h"
+
+#include <stdio.h>
+
+extern const Command config_command;
+
+static void add_compiler_flags(Words *flags)
+{
+    g_autofree char *include = installation_path("include");
+    g_autofree char *search = g_strconcat("-I", include, NULL);
+    words_add(flags, search, REWRITE_POMP_DEFINITION, NULL);
+}
+
+static int run(G_GNUC_UNUSED int argc, char **argv)
+{
+    gboolean cflags = FALSE;
+    gboolean libs = FALSE;
+    gboolean is_static = FALSE;
+    gboolean prefix = FALSE;
+    const GOptionEntry options[] = {
+        {"cflags", 0, 0, G_OPTION_ARG_NONE, &cflags, "Print the flags for compiling", NULL},
+        {"libs", 0, 0, G_OPTION_ARG_NONE, &libs, "Print the flags for linking", NULL},
+        {"static", 0, 0, G_OPTION_ARG_NONE, &is_static, "With --libs: link the static runtime",
+         NULL},
+        {"prefix", 0, 0, G_OPTION_ARG_NONE, &prefix, "Print where Opari is installed", NULL},
+        G_OPTION_ENTRY_NULL};
+    g_auto(Arguments) arguments = {0};
+    if (!command_parse(&config_command, options, argv, &arguments))
+        return STATUS_USAGE;
+    if (*arguments.operands || *arguments.trailing || prefix == (cflags || libs))
+        return command_usage_error(&config_command, "give --cflags, --libs or both, or --prefix");
+
+    g_autoptr(Words) flags = words_new();
+    if (cflags)
+        add_compiler_flags(flags);
+    if (libs)
+        (is_static ? link_add_static_runtime : link_add_shared_runtime)(flags);
+    g_autofree char *line = prefix ? installation_path("") : words_for_shell(flags);
+    puts(line);
+    return STATUS_OK;
+}
+
+const Command config_command = {
+    "config", "", "Print the flags for building instrumented source by hand",
+    "The flags are quoted for a shell where they need it. Those for linking go after the\n"
+    "objects, and the program then finds the runtime wherever it is run.\n\n"
+    "  opari main.c\n"
+    "  cc -fopenmp $(opari config --cflags) main.mod.c $(opari config --libs)\n",
+    run};

@@ -1,0 +1,48 @@
+/* A compiler's command line, understood well enough to be taken apart and put together again. */
+#ifndef OPARI_WRAP_INVOCATION_H
+#define OPARI_WRAP_INVOCATION_H
+
+#include "opari/wrap/compiler_options.h"
+#include "opari/wrap/source_kinds.h"
+#include "opari/wrap/words.h"
+
+/* An option with its value, or an input. */
+typedef struct {
+    const char *word;
+    const char *next_word; /* an option's separate value, or NULL */
+    const char *value;     /* an option's value, joined or separate */
+    unsigned traits;
+    const SourceKind *kind; /* NULL for an option */
+    const char *x_name;     /* the -x in force at an input, or NULL */
+} Argument;
+
+typedef struct {
+    Words *compiler;     /* "gcc", or "ccache" and "gcc" */
+    char *const *typed;  /* the arguments, with @FILE not yet expanded */
+    Words *words;        /* own the arguments' strings */
+    Argument *arguments; /* end with one that has no word */
+    unsigned traits;     /* of all options together */
+    const char *output;  /* as given, or NULL */
+} Invocation;
+
+/* The words that come before the first option or input name the compiler, if there are any. */
+Invocation *invocation_parse(char *const *words, char *const *default_compiler);
+void invocation_free(Invocation *invocation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
+
+/* The same call with only one of its inputs. It borrows the strings of the whole. */
+Invocation *invocation_for_input(const Invocation *whole, const Argument *input);
+
+size_t invocation_count_inputs(const Invocation *invocation);
+bool invocation_links(const Invocation *invocation);
+bool invocation_reads_stdin(const Invocation *invocation);
+const Argument *invocation_last(const Invocation *invocation, unsigned trait);
+
+/* The file that the call makes, or NULL if it makes none. It may have only one input, or link. */
+char *invocation_output_file(const Invocation *invocation);
+
+/* A new command line that holds only the compiler. */
+Words *invocation_start_command(const Invocation *invocation);
+void invocation_add_argument(Words *command, const Argument *argument);
+
+#endif

@@ -1,0 +1,239 @@
+#include "opari/wrap/translation.h"
+
+#include "opari/base/command.h"
+#include "opari/wrap/clang_macros.h"
+#include "opari/wrap/lines.h"
+#include "opari/wrap/scratch.h"
+
+#include <string.h>
+
+GString *translation_read_file(const char *path)
+{
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    if (!g_file_get_contents(path, &text, &length, NULL))
+        return NULL;
+    return g_string_new_len(text, (gssize)length);
+}
+
+RewriteInput translation_describe(const Translation *unit, const char *path, const GString *text,
+                                  bool preprocessed)
+{
+    return (RewriteInput){.path = path,
+                          .text = text->str,
+                          .length = text->len,
+                          .language = unit->source.language,
+                          .preprocessed = preprocessed,
+                          .openmp = unit->source.openmp,
+                          .offloading = unit->offload != OFFLOAD_NONE,
+                          .family = unit->source.family};
+}
+
+void translation_give_up(Translation *unit, const char *why, const GString *details)
+{
+    unit->instrumented = false;
+    g_clear_pointer(&unit->stand_in, g_free);
+    g_clear_pointer(&unit->missed_header, g_free);
+    unit->why_unmeasured = why;
+    g_string_assign(unit->messages, details ? details->str : "");
+}
+
+static RewriteResult rewrite_text(const Translation *unit, const GString *text, bool preprocessed,
+                                  const RewriteOptions *options)
+{
+    g_autoptr(Words) flags = words_new();
+    g_autoptr(Words) prefix_maps = words_new();
+    words_add(flags, REWRITE_POMP_DEFINITION, NULL);
+    for (const Argument *argument = unit->invocation->arguments; argument->word; argument++) {
+        if (argument->traits & OPTION_PARSER)
+            invocation_add_argument(flags, argument);
+        if (argument->traits & OPTION_PREFIX_MAP)
+            words_add(prefix_maps, argument->value, NULL);
+    }
+    RewriteInput input = translation_describe(unit, unit->input->word, text, preprocessed);
+    input.compiler_flags = words_vector(flags);
+    input.prefix_maps = words_vector(prefix_maps);
+    return rewrite(&input, options);
+}
+
+/* For --keep: NAME.mod.i, in the output's folder. */
+static void keep_copy(const Translation *unit, const GString *text)
+{
+    const SourceKind *kind = source_kind_for(unit->source.language,
+                                             unit->as_written ? INPUT_SOURCE : INPUT_PREPROCESSED);
+    const char *output = unit->invocation->output;
+    g_autofree char *folder =
+        g_path_get_dirname(output && !g_str_has_prefix(output, "/dev/") ? output : "");
+    g_autofree char *name = source_kind_file_name(kind, unit->input->word, ".mod");
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(path, text->str, (gssize)text->len, &error))
+        command_warn("cannot keep the instrumented source: %s", error->message);
+}
+
+/*
+ * The compiler names its other outputs after the input, so the stand-in has the input's name. But
+ * only in a file with a preprocessed suffix does Clang take the name for debug information from the
+ * first line marker.
+ */
+static void set_stand_in(Translation *unit, const GString *text)
+{
+    const SourceKind *kind = source_kind_for(unit->source.language, INPUT_PREPROCESSED);
+    g_autofree char *name = unit->source.family == FAMILY_CLANG
+                                ? source_kind_file_name(kind, unit->input->word, "")
+                                : g_path_get_basename(unit->input->word);
+    unit->stand_in = scratch_write(name, text);
+}
+
+static void accept(Translation *unit, const GString *text, const GString *messages,
+                   const RewriteOptions *options)
+{
+    unit->instrumented = true;
+    g_string_assign(unit->messages, messages->str);
+    set_stand_in(unit, text);
+    if (options->keep)
+        keep_copy(unit, text);
+}
+
+static char *find_header_with_directives(const Translation *unit)
+{
+    for (Line line = line_before(unit->source.run.out); line_advance(&line);) {
+        const char *words = line_after(&line, "#pragma omp ");
+        if (!words || g_str_has_prefix(words, "declare") || g_str_has_prefix(words, "begin") ||
+            g_str_has_prefix(words, "end"))
+            continue;
+        g_autofree char *file = line_file_name(&line);
+        if (!g_str_equal(file, unit->input->word))
+            return g_steal_pointer(&file);
+    }
+    return NULL;
+}
+
+/* For when the preprocessed text is not what the compiler would see. */
+static void instrument_as_written(Translation *unit, const RewriteOptions *options)
+{
+    g_autoptr(GString) text = translation_read_file(unit->input->word);
+    if (!text) {
+        translation_give_up(unit, "it must be rewritten as written, but is not a file", NULL);
+        return;
+    }
+    unit->as_written = true;
+    g_auto(RewriteResult) result = rewrite_text(unit, text, false, options);
+    if (result.outcome != REWRITE_INSTRUMENTED) {
+        translation_give_up(unit,
+                            "it must be rewritten as written, which reaches none of its directives",
+                            result.messages);
+        return;
+    }
+    accept(unit, result.output, result.messages, options);
+    unit->missed_header = find_header_with_directives(unit);
+}
+
+/* In C these pragmas change macros such as __AVX2__, but not under `gcc -E`. */
+static bool sets_gcc_macros(const Translation *unit)
+{
+    const GString *text = unit->source.run.out;
+    if (unit->source.family != FAMILY_GCC || unit->source.language != LANGUAGE_C)
+        return false;
+    for (Line line = line_before(text); line_advance(&line);)
+        if (!line.in_system_header &&
+            (line_after(&line, "#pragma GCC target") || line_after(&line, "#pragma GCC optimize")))
+            return true;
+    return false;
+}
+
+/* NULL if the text would not mean to the compiler what the source does. */
+static GString *make_compilable(const Translation *unit, const GString *text)
+{
+    if (unit->input->kind->role == INPUT_PREPROCESSED)
+        return g_string_new_len(text->str, (gssize)text->len);
+    if (unit->offload == OFFLOAD_TO_OTHER || unit->invocation->traits & OPTION_NEEDS_SOURCE ||
+        sets_gcc_macros(unit))
+        return NULL;
+    return unit->source.family == FAMILY_CLANG ? clang_macros_confine(text)
+                                               : g_string_new_len(text->str, (gssize)text->len);
+}
+
+static void use_rewritten(Translation *unit, const RewriteResult *result,
+                          const RewriteOptions *options)
+{
+    if (!unit->source.native) {
+        translation_give_up(unit, "it is compiled for another kind of machine than Opari's runtime",
+                            NULL);
+        return;
+    }
+    g_autoptr(GString) text = make_compilable(unit, result->output);
+    if (text)
+        accept(unit, text, result->messages, options);
+    else
+        instrument_as_written(unit, options);
+}
+
+static void instrument(Translation *unit, const RewriteOptions *options)
+{
+    const Captured *run = &unit->source.run;
+    if (run->status != 0) {
+        translation_give_up(unit, "the compiler cannot preprocess it on its own", run->err);
+        return;
+    }
+    if (unit->source.family == FAMILY_UNKNOWN) {
+        if (strstr(run->out->str, "#pragma omp") || strstr(run->out->str, "#pragma pomp"))
+            translation_give_up(unit, "the compiler does not preprocess it as GCC or Clang would",
+                                NULL);
+        return;
+    }
+    unit->offload = offload_find(unit->invocation, &unit->source);
+    g_auto(RewriteResult) result = rewrite_text(unit, run->out, true, options);
+    if (result.outcome == REWRITE_INSTRUMENTED)
+        use_rewritten(unit, &result, options);
+    else if (result.outcome == REWRITE_FAILED)
+        translation_give_up(unit, "it cannot be rewritten", result.messages);
+    else
+        g_string_assign(unit->messages, result.messages->str);
+}
+
+Translation *translation_new(const Invocation *invocation, const Argument *input,
+                             const RewriteOptions *options)
+{
+    Translation *unit = g_new0(Translation, 1);
+    unit->invocation = invocation;
+    unit->input = input;
+    unit->messages = g_string_new(NULL);
+    unit->blanking = words_new();
+    unit->source = preprocess(invocation, input);
+    instrument(unit, options);
+    return unit;
+}
+
+void translation_free(Translation *unit)
+{
+    captured_clear(&unit->source.run);
+    g_string_free(unit->messages, TRUE);
+    g_ptr_array_unref(unit->blanking);
+    g_free(unit->missed_header);
+    g_free(unit->stand_in);
+    g_free(unit);
+}
+
+void translation_stand_in_for_itself(Translation *unit)
+{
+    if (unit->stand_in || unit->source.run.status != 0)
+        return;
+    g_autoptr(GString) text = make_compilable(unit, unit->source.run.out);
+    unit->as_written = false;
+    if (text)
+        set_stand_in(unit, text);
+}
+
+/* Clang takes a preprocessed input for a bundle of the host's and the devices' texts. */
+bool translation_is_remapped(const Translation *unit)
+{
+    return unit->source.family == FAMILY_CLANG &&
+           (unit->as_written || unit->offload == OFFLOAD_TO_HOST);
+}
+
+void translation_add_remapping(Words *command, const char *file, const char *stand_in)
+{
+    g_autofree char *pair = g_strconcat(file, ";", stand_in, NULL);
+    words_add(command, "-Xclang", "-remap-file", "-Xclang", pair, NULL);
+}
