@@ -7,6 +7,7 @@ endfunction()
 
 # Makes the script NAME, which wraps DEFAULT unless its first argument or VARIABLE names a compiler.
 function(opari_wrapper_script name variable default)
+    set(default_compiler "\${${variable}:-${default}}")
     opari_script(${name} wrapper.sh.in)
 endfunction()
 

@@ -52,8 +52,8 @@ static void x_holds_until_none(void)
         if (argument->kind)
             CU_ASSERT_EQUAL(argument->kind->role, wanted[seen++]);
     CU_ASSERT_EQUAL(seen, G_N_ELEMENTS(wanted));
-    CU_ASSERT_EQUAL(invocation->arguments[0].kind->language, LANGUAGE_CXX);
-    CU_ASSERT_EQUAL(invocation->arguments[2].kind->language, LANGUAGE_C);
+    CU_ASSERT_EQUAL(source_kind_find("a.C", NULL)->language, LANGUAGE_CXX);
+    CU_ASSERT_EQUAL(source_kind_find("b.cpp", "c")->language, LANGUAGE_C);
 }
 
 static bool links(const char *line)

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# What the wrapper adds to a compile, and how fast the rewriter is. Usage: compile-time.sh [ROUNDS]
+# Each figure is the least CPU time over the rounds, in which the commands compared take turns.
+set -euo pipefail
+shopt -s inherit_errexit
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+programs=$root/testsuite/e2e/wrapper/programs
+rounds=${1:-5}
+export PATH="${OPARI_BUILD:-$root/build}/bin:$PATH" OPARI_FLAGS=--strict LC_ALL=C
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+milliseconds() {
+    local TIMEFORMAT='%3U %3S' user system
+    { time eval "$1" >/dev/null 2>errors; } 2>clock || { cat errors >&2 && return 1; }
+    read -r user system <clock
+    echo $((10#${user/./} + 10#${system/./}))
+}
+
+# fastest COMMAND...: prints a time for each.
+fastest() {
+    local least=() round i time
+    for ((round = 0; round < rounds; round++)); do
+        for ((i = 1; i <= $#; i++)); do
+            time=$(milliseconds "${!i}")
+            least[i]=$((round == 0 || time < least[i] ? time : least[i]))
+        done
+    done
+    echo "${least[@]}"
+}
+
+# compare TITLE COMPILER FILE
+compare() {
+    local command="$2 -O2 -fopenmp -I/usr/include/eigen3 ${3@Q}"
+    fastest "$command -c" "opari-cc $command -c" "$command -E" | awk -v title="$1, $2" '{
+        printf "%-42s %8d %8d %6.2f %8d %8d\n", title, $1, $2, $2 / $1, $2 - $1, $3 }'
+}
+
+compare_compiles() {
+    printf '%-42s %8s %8s %6s %8s %8s\n' 'Compile at -O2, ms' plain wrapped ratio added '-E alone'
+    { echo '#define EIGEN_DONT_PARALLELIZE' && cat "$programs/eigen.cpp"; } >serial.cpp
+    for cxx in g++ clang++; do
+        compare 'Eigen product' $cxx "$programs/eigen.cpp"
+        compare 'Parallel-mode sort' $cxx "$programs/parallel-mode.cpp"
+        compare 'Eigen with no directive' $cxx serial.cpp
+    done
+    compare 'Jacobi sample' gcc "$root/samples/jacobi/jacobi.c"
+}
+
+# rate TITLE FILE COMMAND
+rate() {
+    fastest "$3" | awk -v title="$1" -v bytes="$(stat -c %s "$2")" '{
+        printf "%-42s %8.1f %8d %6.0f\n", title, bytes / 1e6, $1, bytes / 1e3 / $1 }'
+}
+
+compare_rewriters() {
+    printf '\n%-42s %8s %8s %6s\n' Rewrite MB ms MB/s
+    g++ -E -fopenmp -I/usr/include/eigen3 "$programs/eigen.cpp" >eigen.ii
+    rate 'Eigen, preprocessed' eigen.ii 'opari eigen.ii -'
+    if command -v opari2 >/dev/null; then
+        rate 'The same, by opari2' eigen.ii 'opari2 --c++ --preprocessed eigen.ii out.ii'
+    fi
+    for count in 1000 4000 16000; do
+        seq $count | awk '{ printf "void f%d(int *a) {\n#pragma omp parallel for\n", $1
+                            print "for (int i = 0; i < 9; i++) a[i]++;\n}" }' >loops.c
+        rate "$count parallel loops" loops.c 'opari loops.c -'
+    done
+}
+
+compare_compiles
+compare_rewriters
