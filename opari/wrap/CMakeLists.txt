@@ -1,5 +1,8 @@
 opari_component(wrap opari_base opari_rewrite)
 
+configure_file(uncached.h.in ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/opari/uncached.h COPYONLY)
+install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/opari/uncached.h DESTINATION lib/opari)
+
 function(opari_script name template)
     configure_file(${template} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} @ONLY)
     install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} DESTINATION bin)

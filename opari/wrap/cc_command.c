@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define DEFAULT_OPTION "--default-compiler="
 
@@ -51,9 +52,23 @@ static Words *with_arguments(Words *command, const Invocation *invocation)
     return command;
 }
 
+/* GCC refuses that, but would not notice if it were given a stand-in. */
+static bool overwrites_an_input(const Invocation *invocation)
+{
+    struct stat output;
+    struct stat input;
+    if (!invocation->output || stat(invocation->output, &output) != 0)
+        return false;
+    for (const Argument *argument = invocation->arguments; argument->word; argument++)
+        if (argument->kind && stat(argument->word, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return true;
+    return false;
+}
+
 static bool has_nothing_to_instrument(const Invocation *invocation)
 {
-    if (invocation->traits & OPTION_NO_CODE)
+    if (invocation->traits & OPTION_NO_CODE || overwrites_an_input(invocation))
         return true;
     if (invocation_links(invocation))
         return false;
@@ -114,7 +129,10 @@ static int run(G_GNUC_UNUSED int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!g_shell_parse_argv(default_compiler, NULL, &default_words, &error))
         return command_usage_error(&cc_command, "the default compiler: %s", error->message);
-    g_autoptr(Invocation) invocation = invocation_parse(argv + 1, default_words);
+    g_autoptr(Words) words = words_new();
+    words_add_all(words, argv + 1);
+    ccache_guard_depend_mode(words);
+    g_autoptr(Invocation) invocation = invocation_parse(words_vector(words), default_words);
     return wrap(invocation);
 }
 

@@ -1,17 +1,39 @@
 #include "opari/wrap/ccache.h"
 
 #include "opari/base/command.h"
+#include "opari/base/installation.h"
+#include "opari/wrap/process.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool ccache_is_caller(void)
+static char *find_calling_ccache(void)
 {
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", getppid());
     g_autofree char *program = g_file_read_link(link, NULL);
-    return program && g_str_has_suffix(program, "ccache");
+    return program && g_str_has_suffix(program, "/ccache") ? g_steal_pointer(&program) : NULL;
+}
+
+bool ccache_is_caller(void)
+{
+    g_autofree char *program = find_calling_ccache();
+    return program != NULL;
+}
+
+void ccache_guard_depend_mode(Words *arguments)
+{
+    g_autofree char *program = find_calling_ccache();
+    if (!program)
+        return;
+    g_autoptr(Words) query = words_new();
+    words_add(query, program, "--get-config", "depend_mode", NULL);
+    g_auto(Captured) answer = process_capture(query);
+    if (!g_str_has_prefix(answer.out->str, "true"))
+        return;
+    g_autofree char *header = installation_path("lib/opari/uncached.h");
+    words_add(arguments, "-include", header, NULL);
 }
 
 /* By size and time, as ccache itself knows a compiler. */

@@ -174,6 +174,8 @@ static const CompilerOption options[] = {
     {"-nostdlib", FORM_FLAG, LINK},
     {"-pie", FORM_FLAG, LINK},
     {"-r", FORM_FLAG, LINK | OPTION_RELOCATABLE},
+    {"-Wl,-r", FORM_FLAG, LINK | OPTION_RELOCATABLE},
+    {"-Wl,--relocatable", FORM_FLAG, LINK | OPTION_RELOCATABLE},
     {"-rdynamic", FORM_FLAG, LINK},
     {"-rpath", FORM_SEPARATE, LINK},
     {"-s", FORM_FLAG, LINK},
