@@ -91,17 +91,21 @@ typedef struct TraceExtent TraceExtent;
 typedef struct {
     uint32_t number;    /* in the first team that it joined; 0 unless it is a worker */
     uint32_t forker;    /* the thread that forked that team, or SNAPSHOT_NONE if not a worker */
+    uint32_t position;  /* to show: the initial thread, its workers by number, then the rest */
     uint32_t system_id; /* the kernel's, of its latest thread */
     uint64_t begin;     /* its first event */
     uint64_t end;       /* when its last region closed */
     SnapshotNode *nodes;
     uint32_t node_count;
+    double overhead; /* all that measuring is thought to have added to this thread */
+    double starved;  /* spent runnable without a CPU; -1 unless a traced thread saw the exit */
     uint64_t trace_bytes;
     TraceExtent *extents; /* for trace.h */
     size_t extent_count;
     uint32_t *traced_nodes; /* for trace.h: from the file's node numbers to indexes */
     uint32_t traced_node_count;
     uint64_t release; /* for trace.h: when the team that it still waits in ended, or 0 */
+    uint64_t rest;    /* for trace.h: when its open stretch of iterations ended, or 0 */
 } SnapshotThread;
 
 /* Process-wide data of a layer over the runtime, such as MPI's communicators and clock offsets. */

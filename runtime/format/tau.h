@@ -5,7 +5,7 @@
 #include "runtime/format/snapshot.h"
 
 /*
- * Writes profile.RANK.SEQUENCE.THREAD for each thread into a folder that exists. Returns 0, or an
+ * Writes profile.RANK.SEQUENCE.POSITION for each thread into a folder that exists. Returns 0, or an
  * errno value.
  */
 int tau_write(const Snapshot *snapshot, const char *folder);

@@ -1,0 +1,155 @@
+/*
+ * The budget. Each node has a bank of timed visits, which fills as time passes. While there is
+ * something in it, every visit is timed. When it is empty, visits are timed at random, about as
+ * often as it fills. A thread whose nodes together spend too much slows the filling of them all.
+ */
+#include "runtime/core/budget.h"
+
+#include "runtime/core/clock.h"
+#include "runtime/core/log.h"
+#include "runtime/core/tree.h"
+
+enum {
+    BANK_SIZE = 1024,
+    BANK_TO_RESUME = 256,
+    EXACT_REVIEW = 64,
+    SAMPLED_REVIEW = 16,
+    LONGEST_INTERVAL = 4096,
+    LONGEST_STRIDE = 32,
+    NODES_SHARING = 2, /* one node may spend this fraction of the budget */
+    WINDOW_GAPS = 256,
+    LARGEST_SLOWDOWN = 1024
+};
+
+static double share(void)
+{
+    return process->settings.budget / 100;
+}
+
+/* The ticks that earn one timed visit when the thread is within its budget; 0 without one. */
+static double least_gap(void)
+{
+    return share() > 0 ? NODES_SHARING * process->now.record->costs.timed / share() : 0;
+}
+
+bool budget_affords(uint64_t ticks)
+{
+    return (double)ticks >= least_gap();
+}
+
+uint16_t budget_stride(uint64_t ticks)
+{
+    double stride = least_gap() / 4 / (double)MAX(ticks, 1);
+    return (uint16_t)MAX(1, MIN(stride, LONGEST_STRIDE));
+}
+
+/* The cost of timing a visit, in plain visits. */
+static int visit_cost(const Node *node)
+{
+    if (node->traits & NODE_TEAM)
+        return 6;
+    return node->traits & (NODE_HAS_PARTS | NODE_TASK) ? 2 : 1;
+}
+
+static void set_interval(Lane *lane, Node *node, uint32_t interval)
+{
+    bool skipped = node->interval > 1;
+    node->interval = interval;
+    node->next_sample = 0;
+    node->due = tree_folds_far(node) ? DUE_SPECIAL : DUE_EXACT;
+    if (interval > 1)
+        budget_draw(lane, node);
+    if (lane->traced && skipped != (interval > 1))
+        log_event(lane, skipped ? TRACE_SKIP_END : TRACE_SKIP_BEGIN, lane->log.time,
+                  &(uint64_t){node->number}, 1);
+}
+
+void budget_admit(Lane *lane, Node *node)
+{
+    set_interval(lane, node, least_gap() > 0);
+    node->bank = BANK_SIZE;
+    node->review = EXACT_REVIEW;
+    node->reviewed_at = lane->thread.last;
+    if (lane->traced && (node->traits & (NODE_TEAM | NODE_SYNCHRONISES)))
+        for (; node && node->region; node = node->parent)
+            set_interval(lane, node, 0);
+}
+
+void budget_draw(Lane *lane, Node *node)
+{
+    /* Gaps of random length keep the sample from falling into step with the program. */
+    uint64_t random = hash_number(lane->spending.random++) >> 32;
+    node->next_sample = node->visits + 1 + (random * (2 * node->interval - 1) >> 32);
+    node->due = tree_folds_far(node) ? DUE_SPECIAL : node->next_sample;
+}
+
+static void update_guess(Node *node)
+{
+    double mean = 0;
+    if (node->sample.weight > 0)
+        mean = node->sample.sum / node->sample.weight;
+    else if (node->exact)
+        mean = (double)node->ticks / (double)node->exact - process->now.record->costs.inside;
+    node->guess = (uint64_t)MAX(mean + 0.5, 0);
+}
+
+void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks)
+{
+    /* The visits that this one stands for did not read the clock. */
+    const Costs *costs = &process->now.record->costs;
+    uint32_t inner_readings = lane->readings - frame->readings - 1;
+    double value = (double)ticks - costs->sampled - (int32_t)inner_readings * costs->timed / 2;
+    double weight = frame->weight;
+    Node *node = frame->node;
+    if (!(frame->state & FRAME_RESUMED)) {
+        node->sample.count++;
+        node->sample.weight += weight;
+        node->sample.weight_squares += weight * weight;
+    }
+    node->sample.sum += weight * value;
+    node->sample.squares += weight * value * value;
+    update_guess(node);
+    /* Visits have become rare, so they may be worth timing again. */
+    if (node->interval > 1 && (double)(lane->thread.last - node->reviewed_at) >
+                                  BANK_TO_RESUME * visit_cost(node) * lane->spending.gap)
+        node->review = 1;
+}
+
+static void review_thread(Spending *spending, uint64_t now)
+{
+    double least = least_gap();
+    double elapsed = (double)(now - spending->window_start);
+    if (elapsed > WINDOW_GAPS * least) {
+        double pressure = spending->spent / (elapsed * share());
+        spending->gap *= MAX(0.5, MIN(pressure, 2));
+        spending->spent = 0;
+        spending->window_start = now;
+    }
+    spending->gap = MAX(least, MIN(spending->gap, LARGEST_SLOWDOWN * least));
+}
+
+void budget_review(Lane *lane, Node *node, uint64_t ticks)
+{
+    if (!node->interval) {
+        node->review = UINT32_MAX;
+        return;
+    }
+    uint64_t now = lane->thread.last;
+    double timed = node->interval > 1 ? SAMPLED_REVIEW : EXACT_REVIEW;
+    double cost = visit_cost(node);
+    lane->spending.spent += timed * cost * process->now.record->costs.timed;
+    review_thread(&lane->spending, now);
+
+    /* Long visits pay for themselves, however much the thread's other nodes spend. */
+    double earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
+    earned = MAX(earned, timed * MIN((double)ticks / (cost * least_gap()), 2));
+    node->bank = (int32_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
+    double interval = (double)(node->visits - node->reviewed_visits) / MAX(earned, 1e-9);
+    bool exact = node->bank > (node->interval > 1 ? BANK_TO_RESUME : 0);
+    set_interval(lane, node, exact ? 1 : (uint32_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
+
+    update_guess(node);
+    node->review = exact ? EXACT_REVIEW : SAMPLED_REVIEW;
+    node->reviewed_at = now;
+    node->reviewed_visits = node->visits;
+}

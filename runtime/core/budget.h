@@ -1,0 +1,28 @@
+/* Decides which visits are timed, so that timing stays within POMP_BUDGET. */
+#ifndef OPARI_CORE_BUDGET_H
+#define OPARI_CORE_BUDGET_H
+
+#include "runtime/core/state.h"
+
+/* Puts a new node under the budget. */
+void budget_admit(Lane *lane, Node *node);
+
+/* Picks the next visit of a sampled node to be timed. */
+void budget_draw(Lane *lane, Node *node);
+
+/* Adds a sampled visit, or a piece of one, that took these ticks. */
+void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks);
+
+/* Sets the node's interval anew, when its review is due. The last visit took these ticks. */
+void budget_review(Lane *lane, Node *node, uint64_t ticks);
+
+/* Whether timing something this long is well within the budget. */
+bool budget_affords(uint64_t ticks);
+
+/* The iterations of this length that may pass between two readings of the clock. */
+uint16_t budget_stride(uint64_t ticks);
+
+/* Measures the costs of this process's events, in about 40 microseconds. */
+void budget_calibrate(Costs *costs);
+
+#endif

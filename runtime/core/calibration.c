@@ -1,0 +1,97 @@
+/* Measures what events cost, by sending some through the real calls on a lane that is no thread's.
+ */
+#include "runtime/core/budget.h"
+#include "runtime/core/frames.h"
+
+#include <float.h>
+
+/* The cheapest of several short batches is the one that nothing interrupted. */
+enum { BATCHES = 6, VISITS = 32, SAMPLED_VISITS = 256, SAMPLED_INTERVAL = 16, EVENT_BYTES = 8 };
+
+typedef struct {
+    Lane lane;
+    Node node;
+    Frame frames[2];
+    Slot edge;
+    Chunk chunk;
+    uint8_t events[2 * VISITS * EVENT_BYTES + LOG_LONGEST_EVENT];
+} Rig;
+
+static Region probe = {.id = 1};
+
+static void reset(Rig *rig, uint32_t interval)
+{
+    Lane *lane = &rig->lane;
+    rig->node = (Node){.review = UINT32_MAX, .interval = interval};
+    rig->edge = (Slot){probe.id, &rig->node};
+    lane->edges = (Table){.slots = &rig->edge};
+    lane->thread.top = rig->frames;
+    lane->last_frame = rig->frames + 1;
+    lane->cycles = process->now.cycles;
+    lane->spending.gap = DBL_MAX;
+    lane->traced = process->now.record->traced && !interval ? FRAME_TRACED : 0;
+    lane->log = (Log){.next = rig->events,
+                      .limit = rig->events + sizeof rig->events - LOG_LONGEST_EVENT,
+                      .chunk = &rig->chunk,
+                      .time = lane_now(lane)};
+    if (interval)
+        budget_draw(lane, &rig->node);
+}
+
+/* The ticks that one visit took. */
+static double time_visits(Lane *lane, int visits)
+{
+    /* The pointers stand in for the calls of a program into a shared library. */
+    void (*volatile begin)(Region *) = pomp_begin;
+    void (*volatile end)(Region *) = pomp_end;
+    uint64_t start = clock_read(lane->cycles);
+    for (int visit = 0; visit < visits; visit++) {
+        begin(&probe);
+        end(&probe);
+    }
+    return (double)(clock_read(lane->cycles) - start) / visits;
+}
+
+static double time_clock(bool cycles)
+{
+    uint64_t start = clock_read(cycles);
+    uint64_t end = start;
+    for (int reading = 0; reading < VISITS; reading++)
+        end = clock_read(cycles);
+    return (double)(end - start) / VISITS;
+}
+
+static void lower(double *least, double value)
+{
+    *least = MIN(*least, MAX(value, 0));
+}
+
+static void run_batch(Rig *rig, Costs *least)
+{
+    double clock = time_clock(process->now.cycles);
+    lower(&least->clock, clock);
+
+    reset(rig, 0);
+    lower(&least->timed, time_visits(&rig->lane, VISITS) - clock / VISITS);
+    lower(&least->inside, (double)rig->node.ticks / VISITS);
+
+    reset(rig, SAMPLED_INTERVAL);
+    time_visits(&rig->lane, SAMPLED_VISITS);
+    lower(&least->sampled, rig->node.sample.sum / rig->node.sample.weight);
+
+    rig->node.due = UINT64_MAX;
+    lower(&least->counted, time_visits(&rig->lane, VISITS) - clock / VISITS);
+}
+
+void budget_calibrate(Costs *costs)
+{
+    /* Too large for a small thread's stack; the process's lock guards it. */
+    static Rig rig;
+    Costs least = {DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX};
+    Lane *lane = current_lane;
+    current_lane = &rig.lane;
+    for (int batch = 0; batch < BATCHES; batch++)
+        run_batch(&rig, &least);
+    current_lane = lane;
+    *costs = least;
+}

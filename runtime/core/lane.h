@@ -1,0 +1,81 @@
+/* Finds the calling thread's lane, and keeps a signal handler out of it during an event. */
+#ifndef OPARI_CORE_LANE_H
+#define OPARI_CORE_LANE_H
+
+#include "runtime/core/clock.h"
+
+/* The default model would cost a call. One pointer fits the space that dlopen has to spare. */
+extern _Thread_local Lane *current_lane __attribute__((tls_model("initial-exec")));
+
+/* Set once this copy of the library has seen that nothing more will be measured. */
+extern _Atomic bool lanes_closed;
+
+/* Takes the place of a lane while the thread must record nothing. */
+extern Lane no_lane;
+
+/*
+ * Like lane_claim, in all cases. A thread with no lane yet gets one, as the worker of this number
+ * under this forker.
+ */
+Lane *lane_claim_slowly(uint32_t number, uint32_t forker);
+
+/* Null if the event needs more than lane_claim_quickly can give. */
+HOT Lane *lane_claim_quickly(void)
+{
+    Lane *lane = current_lane;
+    if (UNLIKELY(!lane || lane->busy || atomic_load_explicit(&lane->gate, memory_order_relaxed)))
+        return NULL;
+    lane->busy = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    return lane;
+}
+
+HOT bool lanes_are_closed(void)
+{
+    return atomic_load_explicit(&lanes_closed, memory_order_relaxed);
+}
+
+/* Begins an event. Returns null if it is not to be recorded; else call lane_release after it. */
+HOT Lane *lane_claim(void)
+{
+    Lane *lane = lane_claim_quickly();
+    if (LIKELY(lane))
+        return lane;
+    return lanes_are_closed() ? NULL : lane_claim_slowly(0, SNAPSHOT_NONE);
+}
+
+HOT void lane_release(Lane *lane)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    lane->busy = false;
+}
+
+HOT bool lane_is_off(const Lane *lane)
+{
+    return atomic_load_explicit(&lane->gate, memory_order_relaxed);
+}
+
+/* Reads the clock. */
+HOT uint64_t lane_now(Lane *lane)
+{
+    lane->readings++;
+    return lane->thread.last = clock_read(lane->cycles);
+}
+
+/* A new identity for a team or task. */
+HOT uint64_t lane_new_id(Lane *lane)
+{
+    return ++lane->ids;
+}
+
+/* Makes room for more frames. If memory has run out, drops them all and stops the lane. */
+void lane_grow_stack(Lane *lane);
+
+/* The destructor of Process.lane_key: leaves an ended thread's lane to a later thread. */
+void lane_retire(void *data);
+
+/* These two need the lock held. */
+void lanes_set_gate(uint8_t gate);
+void lanes_note_starvation(void);
+
+#endif

@@ -1,0 +1,108 @@
+/* The core's services to its layers. */
+#include "runtime/core/layer.h"
+
+#include "runtime/core/frames.h"
+#include "runtime/core/guest.h"
+#include "runtime/core/process.h"
+#include "runtime/core/store.h"
+
+#include <string.h>
+
+bool pomp_layer_is_measuring(void)
+{
+    process_load();
+    if (process->now.phase == PHASE_LOADED) {
+        Manners manners;
+        Lane *lane = current_lane;
+        current_lane = &no_lane;
+        guest_lock(&manners);
+        process_start_measuring();
+        guest_unlock(&manners);
+        current_lane = lane;
+    }
+    return process->now.phase == PHASE_MEASURING;
+}
+
+bool pomp_layer_is_tracing(void)
+{
+    return pomp_layer_is_measuring() && process->settings.mode == MODE_TRACE;
+}
+
+bool pomp_layer_begin(Region *region)
+{
+    Lane *lane = lane_claim();
+    if (!lane)
+        return false;
+    bool traced =
+        frames_open(lane, region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF)->state & FRAME_TRACED;
+    lane_release(lane);
+    return traced;
+}
+
+void pomp_layer_place(Region *region, uint64_t address)
+{
+    if (pomp_layer_is_measuring())
+        tree_region(region, address);
+}
+
+void pomp_layer_count_bytes(uint64_t sent, uint64_t received)
+{
+    Lane *lane = lane_claim();
+    if (!lane)
+        return;
+    const Frame *top = lane->thread.top;
+    if (!(top->state & FRAME_HIDDEN)) {
+        tree_home_of(top->node)->bytes_sent += sent;
+        tree_home_of(top->node)->bytes_received += received;
+    }
+    lane_release(lane);
+}
+
+void pomp_layer_event(unsigned type, bool fresh, const uint64_t *values, unsigned count)
+{
+    Lane *lane = lane_claim();
+    if (!lane)
+        return;
+    uint64_t numbers[2 + TRACE_MAX_VALUES] = {type, MIN(count, TRACE_MAX_VALUES)};
+    for (unsigned index = 0; index < numbers[1]; index++)
+        numbers[2 + index] = values[index];
+    if (fresh)
+        frames_log_point(lane, TRACE_LAYER, numbers, 2 + (unsigned)numbers[1]);
+    else if (lane->traced)
+        log_event(lane, TRACE_LAYER, lane->log.time, numbers, 2 + (unsigned)numbers[1]);
+    lane_release(lane);
+}
+
+void pomp_layer_note(unsigned type, const void *data, uint32_t size)
+{
+    if (!pomp_layer_is_measuring())
+        return;
+    Manners manners;
+    guest_lock(&manners);
+    NoteRecord *note = store_record_locked(&process->now.store.records, sizeof *note + size);
+    if (note) {
+        note->note_type = type;
+        note->size = size;
+        memcpy(note->data, data, size);
+        store_publish(&note->record, RECORD_NOTE);
+    }
+    guest_unlock(&manners);
+}
+
+void pomp_layer_set_rank(uint32_t rank, uint32_t ranks)
+{
+    if (!pomp_layer_is_measuring())
+        return;
+    ProcessRecord *record = process->now.record;
+    /* Under an unknown launcher, all ranks began as processes of rank 0. */
+    if (!record->ranks && ranks > 1)
+        record->sequence = 0;
+    record->rank = rank;
+    record->ranks = ranks;
+}
+
+uint64_t pomp_layer_moment(void)
+{
+    process_load();
+    return clock_monotonic() - process->now.start_monotonic;
+}

@@ -1,0 +1,32 @@
+/* The POMP_ variables. docs/measuring.md describes them. */
+#ifndef OPARI_CORE_SETTINGS_H
+#define OPARI_CORE_SETTINGS_H
+
+#include <opari/pomp.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { MODE_PROFILE, MODE_TRACE, MODE_OFF } Mode;
+
+enum { FILTER_SIZE = 8192 };
+
+typedef struct {
+    bool read;
+    Mode mode;
+    bool quiet;
+    bool monotonic;
+    double budget; /* percent */
+    uint64_t trace_limit;
+    char filter[FILTER_SIZE];
+} Settings;
+
+/* Gives each wrong value a line on standard error, and its default. */
+void settings_read(Settings *settings);
+
+/* The variable's value, or "" if it is not set. */
+const char *settings_variable(const char *name);
+
+bool filter_is_valid(const char *filter);
+bool filter_excludes(const char *filter, const struct pomp_region *region);
+
+#endif

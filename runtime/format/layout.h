@@ -1,0 +1,274 @@
+/*
+ * The bytes of a process file, which the runtime updates in place through shared mappings.
+ * docs/run-format.md explains them. Only the runtime and this folder's decoder include this header.
+ *
+ * A pointer holds an address in the measured process; each chunk says where it was mapped. Times
+ * are ticks of that process's clock. A later release may append fields to a record, and add types.
+ */
+#ifndef OPARI_FORMAT_LAYOUT_H
+#define OPARI_FORMAT_LAYOUT_H
+
+#include "runtime/format/trace.h"
+
+#include <stdatomic.h>
+#include <sys/param.h> /* MIN and MAX */
+
+#define CHUNK_MAGIC UINT64_C(0x4e5552495241504f) /* "OPARIRUN" */
+enum { CHUNK_ALIGNMENT = 4096, RECORD_ALIGNMENT = 64 };
+
+typedef enum { CHUNK_RECORDS = 1, CHUNK_TRACE } ChunkType;
+
+typedef struct {
+    _Alignas(RECORD_ALIGNMENT) uint64_t magic;
+    uint32_t version;
+    uint32_t type;
+    uint64_t size; /* with this header, as is used */
+    uint64_t used;
+    uint64_t address;
+    uint32_t thread; /* whose events a trace chunk holds */
+} Chunk;
+
+typedef enum {
+    RECORD_PROCESS = 1,
+    RECORD_REGION,
+    RECORD_NOTE,
+    RECORD_THREAD,
+    RECORD_NODE,
+    RECORD_STACK,
+    RECORD_TEAM
+} RecordType;
+
+/* The type is written last, so a record of type 0 was never finished. */
+typedef struct {
+    uint32_t type;
+    uint32_t size;
+} Record;
+
+/* What measuring costs on this machine, in ticks. */
+typedef struct {
+    double clock;
+    double timed;   /* added by a timed visit */
+    double inside;  /* the part of that which the visit itself sees */
+    double sampled; /* what a sampled visit to an empty region sees */
+    double counted;
+} Costs;
+
+/* The first record of the file. */
+typedef struct {
+    Record record;
+    uint64_t start;
+    uint64_t start_realtime;
+    uint64_t start_monotonic;
+    uint64_t end;       /* 0 until the process has finished */
+    uint64_t trace_end; /* 0 unless the trace stopped early */
+    uint64_t size;      /* of all chunks, which shows a truncated file */
+    uint64_t off_ticks;
+    uint64_t off_since; /* 0 while measurement is on */
+    double tick_ns;
+    double budget;
+    Costs costs;
+    _Atomic uint32_t faults;
+    uint32_t traced;
+    uint32_t pid;
+    uint32_t parent_pid;
+    uint32_t rank;
+    uint32_t ranks;
+    uint32_t sequence;
+    uint32_t cpus;
+    uint32_t text; /* the offset of these strings: program, host, filter, then the arguments */
+    uint32_t argument_count;
+} ProcessRecord;
+
+typedef struct {
+    Record record;
+    uint64_t id;
+    uint64_t address;
+    uint64_t lock; /* of a critical */
+    uint32_t flags;
+    uint32_t first_line;
+    uint32_t last_line;
+    uint32_t filtered;
+    uint32_t text; /* the offset of these strings: kind, name, file, function, clauses */
+} RegionRecord;
+
+typedef struct {
+    Record record;
+    uint32_t note_type;
+    uint32_t size;
+    uint64_t data[];
+} NoteRecord;
+
+typedef enum {
+    NODE_TEAM = 1,
+    NODE_TASK = 2,
+    NODE_SYNCHRONISES = 4, /* a worksharing construct or barrier, which a trace must keep */
+    NODE_HAS_PARTS = 8
+} NodeTrait;
+
+/* The visits that stand for those which were not timed, each weighted by how many it stands for. */
+typedef struct {
+    uint64_t count;
+    double weight;
+    double weight_squares;
+    double sum;
+    double squares;
+} Sample;
+
+typedef struct Node Node;
+struct Node {
+    Record record;
+    uint64_t visits;
+    uint64_t exact; /* visits timed for their own sake */
+    uint64_t ticks; /* of those */
+    uint64_t min;   /* UINT64_MAX until a whole visit has been timed */
+    uint64_t max;
+    uint64_t due;    /* visits with a lower number than this take the short way */
+    uint64_t salt;   /* a hash of the path */
+    uint32_t number; /* in order of creation on its thread; a recursive node has its target's */
+    uint32_t review; /* timed visits until the budget looks at this node again */
+
+    const RegionRecord *region;
+    Node *parent;
+    Node *target; /* of a recursive node: the ancestor that it is folded into */
+    uint32_t thread;
+    uint16_t part;
+    uint16_t traits;
+    uint64_t guess;   /* the ticks taken to be in a visit that is not timed */
+    uint64_t guessed; /* the ticks taken to be in tasks that ran here and were not timed */
+    uint64_t doubt;   /* ticks whose end was extrapolated */
+    int64_t lent;     /* ticks of outermost visits that recursion gave to other nodes */
+    uint64_t unclosed;
+    uint64_t bytes_sent;
+    uint64_t bytes_received;
+    Sample sample;
+
+    /* The runtime's own. */
+    uint32_t interval; /* one visit in this many is timed; 0 if the budget must leave it alone */
+    int32_t bank;
+    uint64_t next_sample;
+    uint64_t reviewed_at;
+    uint64_t reviewed_visits;
+    uint64_t lenders;
+    uint64_t lending_from;
+    struct Team *teams;
+};
+
+/* One team at a time uses this; it tells the workers when their closing barrier ended. */
+typedef struct Team {
+    Record record;
+    _Atomic uint64_t id;
+    _Atomic uint64_t release;   /* 0 until the join */
+    _Atomic uint32_t unsettled; /* workers that have yet to read the release */
+    uint32_t state;
+    uint32_t weight;
+    uint32_t size;
+    Node *node;
+    struct Team *next;
+} Team;
+
+typedef enum {
+    FRAME_EXACT = 1,   /* timed for its own sake */
+    FRAME_SAMPLED = 2, /* timed as one of the sample */
+    FRAME_CLOCKED = 4, /* timed only so that the frames below can leave its time out */
+    FRAME_TIMED = FRAME_EXACT | FRAME_SAMPLED | FRAME_CLOCKED,
+    FRAME_TRACED = 8,
+    FRAME_HIDDEN = 16, /* filtered, or entered while measurement was off */
+    FRAME_TASK = 32,
+    FRAME_TEAM = 64,
+    FRAME_WORKER = 128,
+    FRAME_FOLDED = 256,   /* recursive, with other regions between it and its target */
+    FRAME_CLOSING = 512,  /* the barrier that ends a team */
+    FRAME_PACED = 1024,   /* has a pace */
+    FRAME_RESTING = 2048, /* a stretch of taskloop iterations, between two of them */
+    FRAME_PIECE = 4096,   /* not one whole visit, so no minimum or maximum */
+    FRAME_RESUMED = 8192,
+    FRAME_FINISHED = 16384, /* ended at the thread's last reading of the clock */
+    FRAME_FOLLOWS = 32768   /* timed if its construct or team is, not by its own budget */
+} FrameState;
+
+/* Follows a loop's iterations while reading the clock after only some of them. */
+typedef struct {
+    uint64_t mark; /* the last reading */
+    uint32_t step; /* ticks an iteration, before it */
+    uint16_t since;
+    uint16_t stride;
+} Pace;
+
+/* An open visit. */
+typedef struct {
+    Node *node;
+    uint64_t key;  /* what a closing call must match */
+    uint64_t salt; /* finds the node's children; 0 sends the next event the long way */
+    uint32_t state;
+    uint32_t credit;
+    uint64_t start; /* the clock, less the thread's task_ticks */
+    uint32_t weight;
+    uint32_t readings;
+    uint64_t id;         /* of a task or team */
+    uint64_t task_ticks; /* the thread's, when a team or task began */
+    union {
+        Pace pace;
+        struct {
+            Team *team;
+            Node *home;
+        };
+    };
+} Frame;
+
+typedef struct {
+    Record record;
+    Frame frames[]; /* the first stands for the thread itself */
+} StackRecord;
+
+typedef struct {
+    Record record;
+    Frame *top;
+    uint64_t last;       /* the latest reading of the clock */
+    uint64_t task_ticks; /* spent in tasks, which the frames that they interrupt leave out */
+    StackRecord *stack;
+    uint64_t begin;
+    uint64_t starved_ns; /* runnable without a CPU, plus 1; 0 if not known */
+    uint32_t index;
+    uint32_t number;
+    uint32_t forker;
+    uint32_t system_id;
+} ThreadRecord;
+
+/*
+ * A trace is a series of LEB128 numbers. An event opens with 2 * code, plus 1 if the ticks since
+ * the thread's previous event follow. The code is a TraceEventType, or LOG_FIRST_NODE plus the
+ * number of a node that is entered. TEAM_END, JOIN and TASK_END are implied by LEAVE. Identities
+ * are zigzag differences from the previous one of their series.
+ */
+enum { LOG_FIRST_NODE = 24, LOG_LONGEST_EVENT = 128 };
+
+typedef enum { SERIES_TEAM, SERIES_CREATED, SERIES_RUN, SERIES_LOCK, SERIES_COUNT } IdSeries;
+
+static inline IdSeries id_series(TraceEventType type)
+{
+    switch (type) {
+    case TRACE_FORK:
+    case TRACE_TEAM_BEGIN:
+        return SERIES_TEAM;
+    case TRACE_TASK_CREATE:
+        return SERIES_CREATED;
+    case TRACE_TASK_BEGIN:
+    case TRACE_TASK_SUSPEND:
+    case TRACE_TASK_RESUME:
+        return SERIES_RUN;
+    default:
+        return SERIES_LOCK;
+    }
+}
+
+/* When the latest iteration is thought to have ended. */
+static inline uint64_t pace_end(const Pace *pace)
+{
+    return pace->mark + (uint64_t)pace->since * pace->step;
+}
+
+_Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 256 && sizeof(Team) == 56 &&
+                   sizeof(Frame) == 80 && sizeof(ThreadRecord) == 72,
+               "the run format is laid out for 64-bit machines, and must not change by accident");
+
+#endif
