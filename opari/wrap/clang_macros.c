@@ -141,7 +141,7 @@ static bool append_pragma(GString *output, const Macros *macros, const Line *lin
 static void append_in_place_of(GString *output, const Macro *macro)
 {
     const char *file = macro->line.file;
-    if (macro->name[0] != '_' && file &&
+    if (macro->name[0] != '_' &&
         (g_str_has_prefix(file, "<built-in>") || g_str_has_prefix(file, "<command line>")))
         g_string_append_printf(output, "#undef %s", macro->name);
     g_string_append_c(output, '\n');

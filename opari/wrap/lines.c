@@ -5,7 +5,8 @@
 
 Line line_before(const GString *text)
 {
-    return (Line){.start = text->str, .next_number = 1, .text_end = text->str + text->len};
+    return (Line){
+        .start = text->str, .file = "", .next_number = 1, .text_end = text->str + text->len};
 }
 
 static const char *end_of_line(const char *at, const char *text_end)
@@ -73,6 +74,7 @@ static void follow_marker(Line *line)
         return;
     line->file = after + 2;
     const char *flags = skip_quoted(after + 1, line->end);
+    line->file_length = (int)MAX(flags - 1 - line->file, 0);
     line->in_system_header = memchr(flags, '3', (size_t)(line->end - flags)) != NULL;
 }
 
@@ -99,9 +101,6 @@ const char *line_after(const Line *line, const char *prefix)
 
 char *line_file_name(const Line *line)
 {
-    if (!line->file)
-        return g_strdup("");
-    const char *after = skip_quoted(line->file - 1, end_of_line(line->file, line->text_end));
-    g_autofree char *escaped = g_strndup(line->file, (size_t)(after - 1 - line->file));
+    g_autofree char *escaped = g_strndup(line->file, (size_t)line->file_length);
     return g_strcompress(escaped);
 }

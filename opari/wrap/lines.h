@@ -11,6 +11,7 @@ typedef struct {
     const char *end; /* at the line break, or the end of the text */
     unsigned number;
     const char *file; /* within the last marker, after the opening quote */
+    int file_length;
     bool in_system_header;
     unsigned next_number;
     const char *text_end;

@@ -1,6 +1,7 @@
 #include "opari/wrap/preprocess.h"
 
 #include "opari/base/installation.h"
+#include "opari/wrap/clang_lines.h"
 #include "opari/wrap/dependencies.h"
 #include "opari/wrap/scratch.h"
 
@@ -149,5 +150,7 @@ Preprocessed preprocess(const Invocation *invocation, const Argument *input)
     read_predefined_macros(&result);
     if (!is_source)
         read_text(&result.run, input->word);
+    else if (result.family == FAMILY_CLANG && strstr(result.run.out->str, "R\""))
+        clang_lines_mend(result.run.out, invocation);
     return result;
 }
