@@ -30,15 +30,26 @@ static const char *why_function_bars_calls(const COutline *outline, int block)
     return NULL;
 }
 
+/* In source as written, a macro may have opened the function. */
+static void reject_outside_function(const COutline *outline, Construct *construct,
+                                    Diagnostics *diagnostics)
+{
+    if (outline->input.preprocessed || !outline->may_use_macros)
+        diagnose_error(diagnostics, outline->input.source, construct->anchor,
+                       "'%s' must be inside a function", construct->directive->name);
+    else
+        construct->unsettled = "it seems to be outside any function";
+}
+
 static void examine_function(const COutline *outline, Construct *construct,
                              Diagnostics *diagnostics)
 {
-    int block = c_outline_block_around(outline, construct->span.start);
+    int block = c_outline_block_of(outline, construct);
     if (construct_has_trait(construct, DIRECTIVE_POMP) &&
-        c_function_around(outline, block) == C_NO_BLOCK && outline->input.preprocessed)
-        diagnose_error(diagnostics, outline->input.source, construct->anchor,
-                       "'%s' must be inside a function", construct->directive->name);
-    construct->barred = why_function_bars_calls(outline, block);
+        c_function_around(outline, block) == C_NO_BLOCK)
+        reject_outside_function(outline, construct, diagnostics);
+    else if (!construct->barred)
+        construct->barred = why_function_bars_calls(outline, block);
     if (construct->parent && outline->input.language == LANGUAGE_CXX) {
         int function = c_innermost_function(outline, block);
         construct->in_own_function =
@@ -96,7 +107,7 @@ bool c_outline_finish(COutline *outline, Diagnostics *diagnostics)
         return false;
     for (guint i = 0; i < outline->constructs->len; i++) {
         Construct *construct = outline->constructs->pdata[i];
-        if (!construct_has_trait(construct, DIRECTIVE_DECLARATIVE))
+        if (!construct_has_trait(construct, DIRECTIVE_DECLARATIVE) && !construct->unsettled)
             examine(outline, construct, diagnostics);
     }
     c_bar_device_code(outline);

@@ -14,4 +14,10 @@ void c_bar_device_code(COutline *outline);
 /* Whether the span calls a function that is not known to be small and free of OpenMP. */
 bool c_calls_out(COutline *outline, Span span);
 
+/* Whether it names a function that has a directive. */
+bool c_calls_openmp(COutline *outline, Span span);
+
+/* Routines that compilers expand in place, or that only answer a question. */
+bool c_is_light_routine(const char *name);
+
 #endif

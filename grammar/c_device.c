@@ -119,8 +119,8 @@ static void reach_the_unnamed(Reach *reach)
 
 static bool is_reached(const Reach *reach, const Construct *construct)
 {
-    for (int block = c_outline_block_around(reach->outline, construct->span.start);
-         block != C_NO_BLOCK; block = c_outline_block(reach->outline, block)->parent)
+    for (int block = c_outline_block_of(reach->outline, construct); block != C_NO_BLOCK;
+         block = c_outline_block(reach->outline, block)->parent)
         if (g_hash_table_contains(reach->functions, GINT_TO_POINTER(block)))
             return true;
     return false;

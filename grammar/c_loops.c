@@ -4,17 +4,15 @@
 
 enum { INLINING_DEPTH = 3 };
 
-/* Routines that compilers expand in place, or that only answer a question. */
-static bool is_light_routine(const Source *source, CToken name)
+bool c_is_light_routine(const char *name)
 {
-    g_autofree char *text = source_copy(source, name.span);
     static GRegex *light;
     if (!light)
         light = g_regex_new("^(omp_get_.*|__builtin_.*|l*abs|min|max|MIN|MAX|(fabs|fmin|fmax|fma|"
                             "sqrt|cbrt|pow|exp|exp2|log|log2|log10|a?sin|a?cos|a?tan|tanh|erf|"
                             "floor|ceil|round|trunc|copysign|hypot)[fl]?)$",
                             G_REGEX_RAW, 0, NULL);
-    return g_regex_match(light, text, 0, NULL);
+    return g_regex_match(light, name, 0, NULL);
 }
 
 static bool calls_out(COutline *outline, Span span, int depth);
@@ -22,6 +20,8 @@ static bool calls_out(COutline *outline, Span span, int depth);
 static bool is_light_function(COutline *outline, CToken name, int depth)
 {
     g_autofree char *text = source_copy(outline->input.source, name.span);
+    if (c_is_light_routine(text))
+        return true;
     const GPtrArray *bodies = depth > 0 ? c_functions_named(outline, text) : NULL;
     for (guint i = 0; bodies && i < bodies->len; i++) {
         Span body = c_outline_block(outline, GPOINTER_TO_INT(bodies->pdata[i]))->span;
@@ -40,8 +40,7 @@ static bool calls_out(COutline *outline, Span span, int depth)
         CToken token = c_token_at(tokens, i);
         if (token.kind == C_WHILE && depth < INLINING_DEPTH)
             return true;
-        if (c_token_is_call(source, tokens, i) && !is_light_routine(source, token) &&
-            !is_light_function(outline, token, depth))
+        if (c_token_is_call(source, tokens, i) && !is_light_function(outline, token, depth))
             return true;
     }
     return false;
@@ -50,6 +49,21 @@ static bool calls_out(COutline *outline, Span span, int depth)
 bool c_calls_out(COutline *outline, Span span)
 {
     return calls_out(outline, span, INLINING_DEPTH);
+}
+
+bool c_calls_openmp(COutline *outline, Span span)
+{
+    g_autoptr(GArray) tokens = c_tokens_of(outline->input.source->text, span);
+    for (guint i = 0; i < tokens->len; i++) {
+        g_autofree char *name = source_copy(outline->input.source, c_token_at(tokens, i).span);
+        const GPtrArray *bodies = c_functions_named(outline, name);
+        for (guint b = 0; bodies && b < bodies->len; b++)
+            if (c_outline_has_construct(
+                    outline, c_outline_block(outline, GPOINTER_TO_INT(bodies->pdata[b]))->span,
+                    DIRECTIVE_ASSOCIATIONS))
+                return true;
+    }
+    return false;
 }
 
 /* In `for (i = 0; ...)` the variable was declared before the loop. */
@@ -86,7 +100,9 @@ static bool starts_with_directive(const COutline *outline, const Construct *cons
 void c_describe_loops(COutline *outline, Construct *construct, Diagnostics *diagnostics)
 {
     const CLoop *loop = c_outline_first_loop(outline, construct->body);
-    if (loop && loop->span.start == construct->body.start && loop->span.end == construct->body.end)
+    bool is_written =
+        loop && loop->span.start == construct->body.start && loop->span.end == construct->body.end;
+    if (is_written && (!construct->from_macro || construct_loop_depth(construct) == 1))
         find_iteration(outline, construct, loop);
     else if (!starts_with_directive(outline, construct) && !construct->from_macro &&
              !construct->unsettled &&

@@ -18,6 +18,9 @@ COutline *c_outline_read(const COutlineInput *input, Diagnostics *diagnostics)
         .labels = g_array_new(FALSE, FALSE, sizeof(size_t)),
         .heads = g_hash_table_new_full(NULL, NULL, NULL, c_head_free),
     };
+    if (input->dead)
+        g_array_ref(input->dead);
+    source_forget_markers(input->source);
     c_reader_run(outline, diagnostics);
     /* The parser finishes inner statements first. */
     g_array_sort(outline->loops, offsets_compare);
@@ -36,6 +39,7 @@ void c_outline_free(COutline *outline)
     g_array_unref(outline->labels);
     g_hash_table_unref(outline->heads);
     g_clear_pointer(&outline->functions, g_hash_table_unref);
+    g_clear_pointer(&outline->input.dead, g_array_unref);
     g_free(outline);
 }
 
@@ -60,6 +64,13 @@ int c_outline_block_around(const COutline *outline, size_t offset)
     while (index != C_NO_BLOCK && c_outline_block(outline, index)->span.end <= offset)
         index = c_outline_block(outline, index)->parent;
     return index;
+}
+
+/* A function's calls go just inside its braces. */
+int c_outline_block_of(const COutline *outline, const Construct *construct)
+{
+    return c_outline_block_around(outline,
+                                  construct->span.start + (construct->form == FORM_FUNCTION));
 }
 
 const CBlock *c_outline_block_starting(const COutline *outline, size_t offset)

@@ -41,7 +41,7 @@ typedef struct {
     bool openmp;          /* without it, only POMP directives count */
     bool offloading;      /* functions that target regions reach are built for a device too */
     bool directives_only; /* just find the directives, in text that may be ill-formed */
-    const GArray *dead;   /* Span: what conditionals exclude, in order; may be NULL */
+    GArray *dead;         /* Span: what conditionals exclude, in order; may be NULL */
 } COutlineInput;
 
 typedef struct {
@@ -53,6 +53,7 @@ typedef struct {
     GArray *labels;        /* size_t */
     bool may_use_macros;   /* it defines, includes or tests something */
     bool has_pomp_calls;   /* it has been instrumented before */
+    bool declares_pomp;    /* it holds the declarations of opari/pomp.h */
     GHashTable *heads;     /* block index to CHead, filled on demand */
     GHashTable *functions; /* name to block indexes, filled on demand */
 } COutline;
@@ -69,6 +70,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(COutline, c_outline_free)
 CPlace *c_outline_place(const COutline *outline, const Construct *construct);
 CBlock *c_outline_block(const COutline *outline, int index);
 int c_outline_block_around(const COutline *outline, size_t offset);
+int c_outline_block_of(const COutline *outline, const Construct *construct);
 const CBlock *c_outline_block_starting(const COutline *outline, size_t offset);
 const CLoop *c_outline_first_loop(const COutline *outline, Span span);
 bool c_outline_has_construct(const COutline *outline, Span span, unsigned traits);

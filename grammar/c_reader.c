@@ -8,14 +8,14 @@
 
 void c_reader_fail(CReader *reader, size_t offset, const char *format, ...)
 {
-    if (reader->failed || reader->outline->input.directives_only)
+    if (reader->failed)
         return;
     va_list values;
     va_start(values, format);
     g_autofree char *message = g_strdup_vprintf(format, values);
     va_end(values);
     diagnose_error(reader->diagnostics, reader->source, offset, "%s", message);
-    reader->failed = true;
+    reader->failed = !reader->outline->input.directives_only;
 }
 
 CToken c_reader_take(CReader *reader)
@@ -80,6 +80,8 @@ static void note_name(CReader *reader, CToken name)
         note_routine_call(reader, name);
     else if (source_equals(reader->source, name.span, "pomp_region_1"))
         reader->outline->has_pomp_calls = true;
+    else if (source_equals(reader->source, name.span, "pomp_uint64"))
+        reader->outline->declares_pomp = true;
 }
 
 static int token_kind_of(const Construct *construct)

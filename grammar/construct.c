@@ -82,6 +82,11 @@ static int compare_places(gconstpointer a, gconstpointer b)
     return (right->form == FORM_IMPLIED) - (left->form == FORM_IMPLIED);
 }
 
+void constructs_sort(GPtrArray *constructs)
+{
+    g_ptr_array_sort(constructs, compare_places);
+}
+
 static bool set_parents(GPtrArray *constructs, const Source *source, Diagnostics *diagnostics)
 {
     Construct *open = NULL;
@@ -113,8 +118,11 @@ static bool is_cancelled_by(const Construct *construct, const Directive *cancel)
     return false;
 }
 
-static void mark_cancelled(const Construct *cancel)
+void construct_mark_cancelled(const Construct *cancel)
 {
+    if (!directive_is(cancel->directive, "cancel") &&
+        !directive_is(cancel->directive, "cancellation_point"))
+        return;
     Construct *outer = cancel->parent;
     while (outer && !is_cancelled_by(outer, cancel->directive))
         outer = outer->parent;
@@ -183,15 +191,11 @@ static void pair_user_regions(GPtrArray *constructs, const Source *source, Diagn
 
 bool constructs_link(GPtrArray *constructs, const Source *source, Diagnostics *diagnostics)
 {
-    g_ptr_array_sort(constructs, compare_places);
+    constructs_sort(constructs);
     if (!set_parents(constructs, source, diagnostics))
         return false;
-    for (guint i = 0; i < constructs->len; i++) {
-        const Construct *construct = constructs->pdata[i];
-        if (directive_is(construct->directive, "cancel") ||
-            directive_is(construct->directive, "cancellation_point"))
-            mark_cancelled(construct);
-    }
+    for (guint i = 0; i < constructs->len; i++)
+        construct_mark_cancelled(constructs->pdata[i]);
     pair_user_regions(constructs, source, diagnostics);
     return diagnostics->errors == 0;
 }

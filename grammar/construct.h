@@ -9,10 +9,11 @@
 enum { CONSTRUCT_NESTING_LIMIT = 1000 };
 
 typedef enum {
-    FORM_LINE,    /* a directive line, which can gain clauses where it stands */
-    FORM_INLINE,  /* _Pragma or an attribute, which is written out as a line if it changes */
-    FORM_IMPLIED, /* a first section with no directive */
-    FORM_CALL     /* a routine's name and opening parenthesis */
+    FORM_LINE,     /* a directive line, which can gain clauses where it stands */
+    FORM_INLINE,   /* _Pragma or an attribute, which is written out as a line if it changes */
+    FORM_IMPLIED,  /* a first section with no directive */
+    FORM_FUNCTION, /* the body of a function */
+    FORM_CALL      /* a routine's name and opening parenthesis */
 } ConstructForm;
 
 typedef struct Construct {
@@ -55,6 +56,11 @@ Construct *constructs_add(GPtrArray *constructs, Directive *directive, Construct
  * finds what can be cancelled.
  */
 bool constructs_link(GPtrArray *constructs, const Source *source, Diagnostics *diagnostics);
+
+void constructs_sort(GPtrArray *constructs);
+
+/* If this is a cancel directive, marks the construct around it that it cancels. */
+void construct_mark_cancelled(const Construct *cancel);
 
 /* How many of the sorted constructs start before offset. */
 guint constructs_before(const GPtrArray *constructs, size_t offset);

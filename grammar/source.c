@@ -111,6 +111,11 @@ void source_mark_line(Source *source, size_t offset, unsigned line, const char *
     g_array_append_val(source->line_markers, marker);
 }
 
+void source_forget_markers(Source *source)
+{
+    g_array_set_size(source->line_markers, 1);
+}
+
 Position source_position(const Source *source, size_t offset)
 {
     offset = MAX(offset, source->start);

@@ -50,6 +50,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 /* The line after the one that holds offset is this line of file, or of the same file if NULL. */
 void source_mark_line(Source *source, size_t offset, unsigned line, const char *file,
                       bool system_header);
+void source_forget_markers(Source *source); /* before the text is read again */
 Position source_position(const Source *source, size_t offset);
 Span source_line(const Source *source, size_t offset); /* without its line ending */
 size_t source_next_line(const Source *source, size_t offset);

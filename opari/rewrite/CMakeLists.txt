@@ -12,3 +12,16 @@ set(declarations ${CMAKE_CURRENT_BINARY_DIR}/pomp.i)
 add_custom_command(OUTPUT ${declarations} DEPENDS ${header} VERBATIM
                    COMMAND ${CMAKE_C_COMPILER} -E -P -D_OPENMP -x c ${header} -o ${declarations})
 opari_embed(opari_rewrite embedded_pomp_declarations ${declarations})
+
+# libclang is loaded at run time, by the name that stays when only its library is installed.
+file(GLOB llvm_roots /usr/lib/llvm-*)
+list(SORT llvm_roots COMPARE NATURAL ORDER DESCENDING)
+find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_roots} PATH_SUFFIXES include REQUIRED)
+find_library(LIBCLANG_LIBRARY clang HINTS ${LIBCLANG_INCLUDE_DIR}/../lib REQUIRED)
+get_filename_component(libclang ${LIBCLANG_LIBRARY} REALPATH)
+find_path(OMP_INCLUDE_DIR omp.h HINTS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES} REQUIRED)
+pkg_check_modules(GMODULE REQUIRED IMPORTED_TARGET gmodule-no-export-2.0)
+target_link_libraries(opari_rewrite PUBLIC PkgConfig::GMODULE)
+target_include_directories(opari_rewrite SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
+set_source_files_properties(clang_library.c PROPERTIES COMPILE_DEFINITIONS
+                            "OPARI_LIBCLANG=\"${libclang}\";OPARI_OMP_HEADERS=\"${OMP_INCLUDE_DIR}\"")

@@ -11,22 +11,24 @@ extern const Command list_command;
 static const char *const measurement_words[] = {"not", "outside", "full"};
 
 static const Column columns[] = {
-    {"file", NULL, LAYOUT_LEFT},      {"line", NULL, LAYOUT_RIGHT},
-    {"directive", NULL, LAYOUT_LEFT}, {"measured", NULL, LAYOUT_LEFT},
-    {"reason", NULL, LAYOUT_LEFT},
+    {"file", NULL, LAYOUT_LEFT}, {"line", NULL, LAYOUT_RIGHT},    {"directive", NULL, LAYOUT_LEFT},
+    {"name", NULL, LAYOUT_LEFT}, {"measured", NULL, LAYOUT_LEFT}, {"reason", NULL, LAYOUT_LEFT},
 };
 
 typedef struct {
     size_t offset;
     Position position;
-    const char *directive, *measured, *reason;
+    const char *directive, *name, *measured, *reason;
 } Entry;
 
 static void add_entry(GArray *entries, const Source *source, const Construct *construct,
                       Measurement measurement, const char *reason)
 {
-    Entry entry = {construct->anchor, source_position(source, construct->anchor),
-                   construct->directive->name, measurement_words[measurement],
+    Entry entry = {construct->anchor,
+                   source_position(source, construct->anchor),
+                   construct->directive->name,
+                   construct->directive->argument ? construct->directive->argument : "",
+                   measurement_words[measurement],
                    reason ? reason : ""};
     bool is_noise =
         entry.position.system_header && construct_has_trait(construct, DIRECTIVE_DECLARATIVE);
@@ -43,17 +45,28 @@ static GArray *collect_entries(const Unit *unit)
                   decision->reason);
     }
     const GPtrArray *excluded = unit->outline->dead_constructs;
-    for (guint i = 0; i < excluded->len; i++)
-        add_entry(entries, unit->source, excluded->pdata[i], MEASURED_NOT,
-                  "a conditional excludes it under these flags");
+    for (guint i = 0; i < excluded->len; i++) {
+        const Construct *construct = excluded->pdata[i];
+        add_entry(entries, unit->source, construct, MEASURED_NOT,
+                  construct->barred ? construct->barred
+                                    : "a conditional excludes it under these flags");
+    }
     g_array_sort(entries, offsets_compare);
     return entries;
+}
+
+static char *describe_directive(const Entry *entry)
+{
+    g_autofree char *whole = *entry->name ? g_strdup_printf("%s(%s)", entry->directive, entry->name)
+                                          : g_strdup(entry->directive);
+    g_autofree char *printable = text_printable(whole);
+    return text_cut_end(printable, 44);
 }
 
 static void print_entry(const Entry *entry, const char *place, unsigned place_width,
                         unsigned name_width)
 {
-    g_autofree char *name = text_printable(entry->directive);
+    g_autofree char *name = describe_directive(entry);
     g_autofree char *start =
         g_strdup_printf("%s%*s  %-*s  %-7s  ", place, (int)(place_width - text_width(place)), "",
                         (int)name_width, name, entry->measured);
@@ -78,7 +91,8 @@ static void print_text(const GArray *entries)
             places_describe(places, entry->position.file, entry->position.line);
         g_ptr_array_add(described, text_printable(place));
         place_width = MAX(place_width, text_width(described->pdata[i]));
-        name_width = MAX(name_width, (unsigned)strlen(entry->directive));
+        g_autofree char *name = describe_directive(entry);
+        name_width = MAX(name_width, text_width(name));
     }
     for (guint i = 0; i < entries->len; i++)
         print_entry(&g_array_index(entries, Entry, i), described->pdata[i], place_width,
@@ -96,9 +110,10 @@ static void print_entries(const GArray *entries, Format format)
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
-        table_add(table, (Cell[]){TEXT_CELL(entry->position.file),
-                                  INTEGER_CELL(entry->position.line), TEXT_CELL(entry->directive),
-                                  TEXT_CELL(entry->measured), TEXT_CELL(entry->reason)});
+        table_add(table,
+                  (Cell[]){TEXT_CELL(entry->position.file), INTEGER_CELL(entry->position.line),
+                           TEXT_CELL(entry->directive), TEXT_CELL(entry->name),
+                           TEXT_CELL(entry->measured), TEXT_CELL(entry->reason)});
     }
     table_print(table, format, "directives", stdout);
 }

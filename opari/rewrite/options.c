@@ -6,6 +6,12 @@ GOptionEntry *rewrite_option_entries_after(const GOptionEntry *others, RewriteOp
     const GOptionEntry entries[] = {
         {"disable", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->disabled,
          "Leave out these constructs, or the groups sync, locks, target, user", "LIST"},
+        {"functions", 0, 0, G_OPTION_ARG_NONE, &options->functions,
+         "Also measure the functions that matter to a call path", NULL},
+        {"include-functions", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->included_functions,
+         "Measure the functions whose name or file matches", "PATTERNS"},
+        {"exclude-functions", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->excluded_functions,
+         "Like --functions, but leave out those that match", "PATTERNS"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME, &options->rules_file,
          "Insert the calls that this rule file describes, not POMP's", "FILE"},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &options->strict,
@@ -30,5 +36,7 @@ GOptionEntry *rewrite_option_entries(RewriteOptions *options)
 void rewrite_options_clear(RewriteOptions *options)
 {
     g_clear_pointer(&options->disabled, g_strfreev);
+    g_clear_pointer(&options->included_functions, g_strfreev);
+    g_clear_pointer(&options->excluded_functions, g_strfreev);
     g_clear_pointer(&options->rules_file, g_free);
 }

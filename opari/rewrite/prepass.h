@@ -2,10 +2,13 @@
 #ifndef OPARI_REWRITE_PREPASS_H
 #define OPARI_REWRITE_PREPASS_H
 
-#include "grammar/c_outline.h"
+#include "opari/rewrite/clang_library.h"
+
+/* False for a text in which no macro or conditional can play a part. */
+bool prepass_needs_clang(const COutlineInput *input, char **flags);
 
 /* Reads the branches that the flags select, and corrects the bodies that macros shape. */
-COutline *prepass_read(const COutlineInput *input, char **flags, Diagnostics *diagnostics);
+COutline *prepass_read(const COutlineInput *input, const ClangText *text, Diagnostics *diagnostics);
 
 /* On a finished outline: marks the constructs that other flags would give another shape. */
 void prepass_settle(COutline *outline);

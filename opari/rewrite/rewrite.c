@@ -32,7 +32,7 @@ RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
         emit_decision(&unit->job, unit->decisions->pdata[i], edits);
     if (!input->preprocessed)
         prepass_restore_lines(unit->outline, edits);
-    if (changes || (is_fresh && !input->preprocessed))
+    if (input->preprocessed ? changes && !unit->outline->declares_pomp : is_fresh)
         emit_file(&unit->job, edits);
     result.outcome = changes ? REWRITE_INSTRUMENTED : REWRITE_UNCHANGED;
     result.output =

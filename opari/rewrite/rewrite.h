@@ -14,6 +14,8 @@ typedef struct {
     gboolean verbose; /* the wrapper prints the commands that it runs */
     GStrv disabled;   /* each a comma-separated list */
     char *rules_file;
+    gboolean functions;
+    GStrv included_functions, excluded_functions; /* each a comma-separated list of patterns */
 } RewriteOptions;
 
 /* The options' table for GLib's parser, alone or after a command's own. Free it with g_free. */

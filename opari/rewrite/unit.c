@@ -1,6 +1,6 @@
 #include "opari/rewrite/unit.h"
 
-#include "opari/rewrite/prepass.h"
+#include "opari/rewrite/c_front_end.h"
 
 static bool names_rules(const RuleSet *rules, const char *name)
 {
@@ -25,25 +25,6 @@ static bool read_disabled(Unit *unit, GStrv lists)
     return unit->diagnostics.errors == 0;
 }
 
-static bool read_outline(Unit *unit)
-{
-    const RewriteInput *input = unit->job.input;
-    COutlineInput outline_input = {.source = unit->source,
-                                   .language = input->language,
-                                   .vocabulary = unit->rules->vocabulary,
-                                   .preprocessed = input->preprocessed,
-                                   .openmp = input->openmp,
-                                   .offloading = input->offloading};
-    unit->outline = input->preprocessed
-                        ? c_outline_read(&outline_input, &unit->diagnostics)
-                        : prepass_read(&outline_input, input->compiler_flags, &unit->diagnostics);
-    if (unit->diagnostics.errors > 0 || !c_outline_finish(unit->outline, &unit->diagnostics))
-        return false;
-    if (!input->preprocessed)
-        prepass_settle(unit->outline);
-    return true;
-}
-
 Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GString *messages)
 {
     Unit *unit = g_new0(Unit, 1);
@@ -61,7 +42,10 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
                       .disabled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                       .directory = unit->directory,
                       .diagnostics = &unit->diagnostics};
-    if (unit->rules && read_disabled(unit, options->disabled) && read_outline(unit))
+    if (unit->rules && read_disabled(unit, options->disabled))
+        unit->outline = c_front_end_read(input, options, unit->source, unit->rules->vocabulary,
+                                         &unit->diagnostics);
+    if (unit->outline)
         unit->decisions = plan_constructs(&unit->job, unit->outline->constructs);
     if (unit->diagnostics.errors > 0)
         g_clear_pointer(&unit->decisions, g_ptr_array_unref);

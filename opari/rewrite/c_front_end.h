@@ -1,0 +1,12 @@
+/* Reads C or C++ into constructs: by the grammar, and with libclang where that is not enough. */
+#ifndef OPARI_REWRITE_C_FRONT_END_H
+#define OPARI_REWRITE_C_FRONT_END_H
+
+#include "grammar/c_outline.h"
+#include "opari/rewrite/rewrite.h"
+
+/* Returns a finished outline, or NULL after an error. */
+COutline *c_front_end_read(const RewriteInput *input, const RewriteOptions *options, Source *source,
+                           const Vocabulary *vocabulary, Diagnostics *diagnostics);
+
+#endif
