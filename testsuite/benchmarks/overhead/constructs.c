@@ -1,0 +1,83 @@
+/*
+ * Visits to each empty construct. This file is compiled twice into one program: as it is, and by
+ * the tool under test with -DMEASURED.
+ */
+#ifdef MEASURED
+#define BATCHES measured_batches
+#else
+#define BATCHES plain_batches
+#endif
+
+/* Keeps the compiler from dropping or merging empty constructs. */
+#define NOTHING() __asm__ volatile("" ::: "memory")
+
+static void parallel(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp parallel num_threads(1)
+        NOTHING();
+    }
+}
+
+static void loop(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp for
+        for (int i = 0; i < 1; i++)
+            NOTHING();
+    }
+}
+
+static void barrier(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp barrier
+    }
+}
+
+static void critical(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp critical
+        NOTHING();
+    }
+}
+
+static void atomic(int visits)
+{
+    int count = 0;
+    int *counter = &count;
+    __asm__ volatile("" : "+r"(counter));
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp atomic
+        *counter += 1;
+    }
+}
+
+static void task(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp task
+        NOTHING();
+    }
+#pragma omp taskwait
+}
+
+static void user(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma pomp inst begin(empty)
+        NOTHING();
+#pragma pomp inst end(empty)
+    }
+}
+
+void (*const BATCHES[])(int) = {parallel, loop, barrier, critical, atomic, task, user};
+
+#ifdef MEASURED
+void in_team(int threads, void (*body)(void))
+{
+#pragma omp parallel num_threads(threads)
+    body();
+}
+#endif
