@@ -1,5 +1,5 @@
 /* Constructs that are one plain visit, from an opening call to a closing one. */
-#include "runtime/core/frames.h"
+#include "runtime/core/warm.h"
 
 static void open_block(Region *region)
 {

@@ -13,8 +13,9 @@ enum {
     BANK_SIZE = 1024,
     BANK_TO_RESUME = 256,
     EXACT_REVIEW = 64,
-    SAMPLED_REVIEW = 16,
-    LONGEST_INTERVAL = 4096,
+    SAMPLED_REVIEW = 8,
+    SAMPLE_COST = 8, /* a rare visit finds the code cold, and costs as much as this many */
+    LONGEST_INTERVAL = 16384,
     LONGEST_STRIDE = 32,
     NODES_SHARING = 2, /* one node may spend this fraction of the budget */
     WINDOW_GAPS = 256,
@@ -32,11 +33,6 @@ static double least_gap(void)
     return share() > 0 ? NODES_SHARING * process->now.record->costs.timed / share() : 0;
 }
 
-bool budget_affords(uint64_t ticks)
-{
-    return (double)ticks >= least_gap();
-}
-
 uint16_t budget_stride(uint64_t ticks)
 {
     double stride = least_gap() / 4 / (double)MAX(ticks, 1);
@@ -51,7 +47,7 @@ static int visit_cost(const Node *node)
     return node->traits & (NODE_HAS_PARTS | NODE_TASK) ? 2 : 1;
 }
 
-static void set_interval(Lane *lane, Node *node, uint32_t interval)
+static void set_interval(Lane *lane, Node *node, uint16_t interval)
 {
     bool skipped = node->interval > 1;
     node->interval = interval;
@@ -67,6 +63,7 @@ static void set_interval(Lane *lane, Node *node, uint32_t interval)
 void budget_admit(Lane *lane, Node *node)
 {
     set_interval(lane, node, least_gap() > 0);
+    lane->spending.long_ticks = (uint64_t)least_gap();
     node->bank = BANK_SIZE;
     node->review = EXACT_REVIEW;
     node->reviewed_at = lane->thread.last;
@@ -79,7 +76,7 @@ void budget_draw(Lane *lane, Node *node)
 {
     /* Gaps of random length keep the sample from falling into step with the program. */
     uint64_t random = hash_number(lane->spending.random++) >> 32;
-    node->next_sample = node->visits + 1 + (random * (2 * node->interval - 1) >> 32);
+    node->next_sample = node->visits + 1 + (random * (2U * node->interval - 1) >> 32);
     node->due = tree_folds_far(node) ? DUE_SPECIAL : node->next_sample;
 }
 
@@ -111,7 +108,7 @@ void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks)
     update_guess(node);
     /* Visits have become rare, so they may be worth timing again. */
     if (node->interval > 1 && (double)(lane->thread.last - node->reviewed_at) >
-                                  BANK_TO_RESUME * visit_cost(node) * lane->spending.gap)
+                                  BANK_SIZE * visit_cost(node) * lane->spending.gap)
         node->review = 1;
 }
 
@@ -135,7 +132,7 @@ void budget_review(Lane *lane, Node *node, uint64_t ticks)
         return;
     }
     uint64_t now = lane->thread.last;
-    double timed = node->interval > 1 ? SAMPLED_REVIEW : EXACT_REVIEW;
+    double timed = node->interval > 1 ? SAMPLED_REVIEW * SAMPLE_COST : EXACT_REVIEW;
     double cost = visit_cost(node);
     lane->spending.spent += timed * cost * process->now.record->costs.timed;
     review_thread(&lane->spending, now);
@@ -143,10 +140,11 @@ void budget_review(Lane *lane, Node *node, uint64_t ticks)
     /* Long visits pay for themselves, however much the thread's other nodes spend. */
     double earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
     earned = MAX(earned, timed * MIN((double)ticks / (cost * least_gap()), 2));
-    node->bank = (int32_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
-    double interval = (double)(node->visits - node->reviewed_visits) / MAX(earned, 1e-9);
+    node->bank = (int16_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
+    double interval =
+        SAMPLE_COST * (double)(node->visits - node->reviewed_visits) / MAX(earned, 1e-9);
     bool exact = node->bank > (node->interval > 1 ? BANK_TO_RESUME : 0);
-    set_interval(lane, node, exact ? 1 : (uint32_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
+    set_interval(lane, node, exact ? 1 : (uint16_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
 
     update_guess(node);
     node->review = exact ? EXACT_REVIEW : SAMPLED_REVIEW;

@@ -16,9 +16,6 @@ void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks);
 /* Sets the node's interval anew, when its review is due. The last visit took these ticks. */
 void budget_review(Lane *lane, Node *node, uint64_t ticks);
 
-/* Whether timing something this long is well within the budget. */
-bool budget_affords(uint64_t ticks);
-
 /* The iterations of this length that may pass between two readings of the clock. */
 uint16_t budget_stride(uint64_t ticks);
 

@@ -10,6 +10,7 @@ enum { BATCHES = 6, VISITS = 32, SAMPLED_VISITS = 256, SAMPLED_INTERVAL = 16, EV
 
 typedef struct {
     Lane lane;
+    Node root;
     Node node;
     Frame frames[2];
     Slot edge;
@@ -19,11 +20,14 @@ typedef struct {
 
 static Region probe = {.id = 1};
 
-static void reset(Rig *rig, uint32_t interval)
+static void reset(Rig *rig, uint16_t interval)
 {
     Lane *lane = &rig->lane;
-    rig->node = (Node){.review = UINT32_MAX, .interval = interval};
-    rig->edge = (Slot){probe.id, &rig->node};
+    rig->node =
+        (Node){.review = UINT32_MAX, .interval = interval, .head = log_head(LOG_FIRST_NODE)};
+    rig->edge = (Slot){1 + probe.id, &rig->node};
+    rig->root.salt = 1;
+    rig->frames[0] = (Frame){.node = &rig->root, .salt = 1};
     lane->edges = (Table){.slots = &rig->edge};
     lane->thread.top = rig->frames;
     lane->last_frame = rig->frames + 1;

@@ -1,7 +1,7 @@
 /* Criticals, ordered regions and locks. */
-#include "runtime/core/frames.h"
+#include "runtime/core/warm.h"
 
-static void enter(Region *region)
+GENERAL void enter_generally(Region *region)
 {
     Lane *lane = lane_claim();
     if (lane) {
@@ -19,7 +19,7 @@ HOT void log_lock(Lane *lane, TraceEventType type, const Frame *frame)
         log_identity(lane, type, lock);
 }
 
-static void begin(Region *region)
+GENERAL void begin_generally(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -32,7 +32,7 @@ static void begin(Region *region)
 }
 
 /* A trace needs the release to come before the next thread's entry, so it ends the visit here. */
-static void end(Region *region)
+GENERAL void end_generally(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -46,9 +46,87 @@ static void end(Region *region)
     lane_release(lane);
 }
 
+HOT bool warm_enter(Lane *lane, Region *region)
+{
+    uint64_t wait_key = tree_key(region->id, PART_WAIT);
+    Node *whole = warm_child(lane, lane->thread.top->salt, region->id);
+    Node *wait = whole ? warm_child(lane, whole->salt, wait_key) : NULL;
+    if (!wait || !warm_has_room(lane, 2))
+        return false;
+    if (warm_only_counts(whole)) {
+        warm_push(lane, whole, region->id, 0);
+        warm_push(lane, wait, wait_key, 0);
+        return true;
+    }
+    if (UNLIKELY(whole->due != DUE_EXACT) || !warm_read_clock(lane))
+        return false;
+    if (lane->traced) {
+        Draft draft;
+        if (!draft_begin(lane, &draft, true))
+            return false;
+        draft_event(lane, &draft, whole->head);
+        draft_event(lane, &draft, wait->head);
+        if (!draft_commit(lane, &draft))
+            return false;
+    }
+    lane->credit = TASK_CREDIT;
+    warm_push(lane, whole, region->id, warm_exact(lane));
+    warm_push(lane, wait, wait_key, warm_exact(lane) | FRAME_FOLLOWS);
+    return true;
+}
+
+static void enter(Region *region)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_enter(lane, region)))
+        enter_generally(region);
+}
+
+HOT bool warm_begin(Lane *lane, Region *region)
+{
+    Frame *wait = lane->thread.top;
+    uint64_t key = tree_key(region->id, PART_WAIT);
+    if (LIKELY(!(wait->state & FRAME_TRACED)))
+        return warm_close(lane, key, false);
+    uint64_t lock = wait->node->region->lock;
+    if (wait->key != key || !lock || !warm_can_close(wait) || !warm_read_clock(lane) ||
+        !warm_trace(lane, true, WARM_LEAVE, TRACE_ACQUIRE, lock))
+        return false;
+    warm_pop_exact(lane, wait);
+    return true;
+}
+
+static void begin(Region *region)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_begin(lane, region)))
+        begin_generally(region);
+}
+
+HOT bool warm_end(Lane *lane, Region *region)
+{
+    Frame *frame = lane->thread.top;
+    if (UNLIKELY(frame->key != region->id))
+        return false;
+    if (LIKELY(!(frame->state & FRAME_TRACED)))
+        return true;
+    uint64_t lock = frame->node->region->lock;
+    if (!lock || !warm_read_clock(lane) || !warm_trace(lane, true, 0, TRACE_RELEASE, lock))
+        return false;
+    frame->state |= FRAME_FINISHED;
+    return true;
+}
+
+static void end(Region *region)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_end(lane, region)))
+        end_generally(region);
+}
+
 static void leave(Region *region)
 {
-    event_close(region, PART_WHOLE);
+    event_close_finished(region);
 }
 
 #define EXCLUSION_CALLS(construct)                                                                 \
@@ -61,19 +139,19 @@ EXCLUSION_CALLS(critical);
 EXCLUSION_CALLS(ordered);
 
 /* The lane is not held across a lock routine, in which a signal handler may well run. */
-HOT void leave_acquiring(Region *site, const void *lock, bool acquired)
+static void leave_acquiring(Region *site, const void *lock, bool acquired)
 {
-    Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    Frame *frame = lane->thread.top;
-    if ((frame->state & FRAME_TRACED) && acquired && frame->key == site->id) {
-        lane_now(lane);
-        frame->state |= FRAME_FINISHED;
-        log_identity(lane, TRACE_ACQUIRE, (uintptr_t)lock);
+    Lane *lane = acquired && current_lane && current_lane->traced ? lane_claim() : NULL;
+    if (lane) {
+        Frame *frame = lane->thread.top;
+        if ((frame->state & FRAME_TRACED) && frame->key == site->id) {
+            lane_now(lane);
+            frame->state |= FRAME_FINISHED;
+            log_identity(lane, TRACE_ACQUIRE, (uintptr_t)lock);
+        }
+        lane_release(lane);
     }
-    frames_close(lane, site->id);
-    lane_release(lane);
+    event_close_finished(site);
 }
 
 static void call_plain(Region *site, pomp_lock_routine routine, void *lock)
@@ -107,12 +185,7 @@ static int call_test(Region *site, pomp_test_routine routine, void *lock)
 
 static void call_unset(Region *site, pomp_lock_routine routine, void *lock)
 {
-    Lane *lane = lane_claim();
-    if (lane) {
-        if (frames_open(lane, site, PART_WHOLE, OPEN_BRIEF)->state & FRAME_TRACED)
-            log_identity(lane, TRACE_RELEASE, (uintptr_t)lock);
-        lane_release(lane);
-    }
+    event_open_with(site, PART_WHOLE, OPEN_BRIEF, TRACE_RELEASE, (uintptr_t)lock);
     routine(lock);
     event_close(site, PART_WHOLE);
 }

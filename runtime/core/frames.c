@@ -1,12 +1,38 @@
-/* Opens and closes frames in all the cases that frames.h leaves out. */
+/* Opens and closes frames. */
 #include "runtime/core/frames.h"
 
 #include "runtime/core/budget.h"
 #include "runtime/core/teams.h"
 
+/* A node that follows others has no use for a review, unless it comes to lead. */
+enum { FOLLOWER_REVIEW = 1024 };
+
 static Frame *bottom_of(const Lane *lane)
 {
     return lane->thread.stack->frames;
+}
+
+Frame *frames_push(Lane *lane, Node *node, uint64_t key)
+{
+    if (UNLIKELY(lane->thread.top == lane->last_frame))
+        lane_grow_stack(lane);
+    Frame *frame = lane->thread.top + 1;
+    frame->node = node;
+    frame->key = key;
+    frame->salt = node->salt;
+    frame->state = 0;
+    atomic_signal_fence(memory_order_release);
+    return lane->thread.top = frame;
+}
+
+void frames_start(Lane *lane, Frame *frame, unsigned state, uint64_t time)
+{
+    frame->start = time - lane->thread.task_ticks;
+    frame->readings = lane->readings;
+    atomic_signal_fence(memory_order_release);
+    frame->state = state;
+    if (state & FRAME_TRACED)
+        log_event(lane, LOG_FIRST_NODE + (uint64_t)frame->node->number, time, NULL, 0);
 }
 
 Frame *frames_hide(Lane *lane, uint64_t key)
@@ -16,6 +42,7 @@ Frame *frames_hide(Lane *lane, uint64_t key)
     return frame;
 }
 
+/* Returns FRAME_EXACT, FRAME_SAMPLED or 0 for the visit just counted. */
 unsigned frames_schedule(Lane *lane, Frame *frame)
 {
     Node *node = frame->node;
@@ -44,6 +71,7 @@ static Frame *next_lender(const Lane *lane, Frame *frame, const Node *recursive)
     return NULL;
 }
 
+/* For a node that folds far. Returns the state that its frame needs for the sake of those below. */
 unsigned frames_fold(Lane *lane, Frame *frame)
 {
     unsigned state = 0;
@@ -69,39 +97,63 @@ static void unfold(Lane *lane, Frame *frame, uint64_t ticks)
     }
 }
 
-Frame *frames_open_due(Lane *lane, Node *node, uint64_t key, unsigned how)
-{
-    if (node == lane->hidden)
-        return frames_hide(lane, key);
-    Frame *frame = frames_push(lane, node, key);
-    unsigned state = frames_schedule(lane, frame);
-    if (tree_folds_far(node))
-        state |= frames_fold(lane, frame);
-    if (!state)
-        return frame;
-    if (!(how & OPEN_BRIEF))
-        lane->credit = TASK_CREDIT;
-    frames_start(lane, frame, state, frames_opening_time(lane, frame, how));
-    frame->readings = lane->readings;
-    return frame;
-}
-
-Frame *frames_open_slowly(Lane *lane, Region *region, RegionPart part, unsigned how)
+Frame *frames_open(Lane *lane, Region *region, RegionPart part, unsigned how)
 {
     uint64_t key = tree_key(region->id, part);
     frames_tidy(lane);
-    if (lane_is_off(lane) && !(how & NODE_TEAM))
+    if (lane_is_off(lane))
         return frames_hide(lane, key);
     Node *parent = tree_home_of(lane->thread.top->node);
-    return frames_visit(lane, tree_child(lane, parent, region, part, how & OPEN_TRAITS), key, how);
+    Node *node = tree_child(lane, parent, region, part, how & OPEN_TRAITS);
+    if (node == lane->hidden)
+        return frames_hide(lane, key);
+
+    Frame *frame = frames_push(lane, node, key);
+    node->visits++;
+    unsigned state = frames_schedule(lane, frame);
+    if (tree_folds_far(node))
+        state |= frames_fold(lane, frame);
+    if (state && !(how & OPEN_BRIEF))
+        lane->credit = TASK_CREDIT;
+    if (state)
+        frames_start(lane, frame, state, frames_opening_time(lane, frame, how));
+    return frame;
 }
 
-void frames_review(Lane *lane, const Frame *frame, uint64_t ticks)
+Frame *frames_follow(Lane *lane, Node *node, uint64_t key, unsigned state, uint32_t weight,
+                     uint64_t time)
 {
-    if (frame->state & FRAME_FOLLOWS)
-        frame->node->review = 1;
-    else
-        budget_review(lane, frame->node, ticks);
+    Frame *frame = frames_push(lane, node, key);
+    node->visits++;
+    if (state & FRAME_INHERITED) {
+        node->exact += state & FRAME_EXACT;
+        frame->weight = weight;
+        frames_start(lane, frame, (state & FRAME_INHERITED) | FRAME_FOLLOWS, time);
+    }
+    return frame;
+}
+
+Frame *frames_open_part(Lane *lane, Region *region, RegionPart part, uint64_t time)
+{
+    const Frame *whole = lane->thread.top;
+    uint64_t key = tree_key(region->id, part);
+    Node *node = whole->state & FRAME_HIDDEN
+                     ? lane->hidden
+                     : tree_child(lane, tree_home_of(whole->node), region, part, 0);
+    if (node == lane->hidden)
+        return frames_hide(lane, key);
+    return frames_follow(lane, node, key, whole->state, whole->weight, time);
+}
+
+void frames_open_event(Region *region, RegionPart part, unsigned how, TraceEventType type,
+                       uint64_t id)
+{
+    Lane *lane = lane_claim();
+    if (lane) {
+        if ((frames_open(lane, region, part, how)->state & FRAME_TRACED) && type != TRACE_ENTER)
+            log_identity(lane, type, id);
+        lane_release(lane);
+    }
 }
 
 static void record_visit(Lane *lane, const Frame *frame, uint64_t ticks)
@@ -113,8 +165,12 @@ static void record_visit(Lane *lane, const Frame *frame, uint64_t ticks)
         budget_add_sample(lane, frame, ticks);
     if (!(frame->state & FRAME_PIECE))
         frames_note_extremes(node, ticks);
-    if (--node->review == 0)
-        frames_review(lane, frame, ticks);
+    if (--node->review > 0)
+        return;
+    if (frame->state & FRAME_FOLLOWS)
+        node->review = FOLLOWER_REVIEW;
+    else
+        budget_review(lane, node, ticks);
 }
 
 /* A task that was clocked anyway, and ran no others, is known exactly and leaves the sample. */
@@ -135,10 +191,7 @@ static void pop_timed_task(Lane *lane, Frame *frame, int64_t elapsed)
         record_visit(lane, frame, ticks);
     }
     lane->thread.task_ticks += (uint64_t)elapsed;
-    lane->readings = frame->readings;
-    lane->credit = frame->credit;
-    if (lane->credit && !budget_affords(lane->thread.task_ticks - frame->task_ticks))
-        lane->credit--;
+    frames_end_timed_task(lane, frame);
 }
 
 void frames_pop(Lane *lane, uint64_t time)
@@ -154,7 +207,7 @@ void frames_pop(Lane *lane, uint64_t time)
         return;
     }
     if (state & FRAME_TRACED)
-        log_plain(lane, TRACE_LEAVE, time);
+        log_event(lane, TRACE_LEAVE, time, NULL, 0);
     int64_t elapsed = frames_elapsed(lane, frame, time);
     if (state & FRAME_FOLDED)
         unfold(lane, frame, (uint64_t)MAX(elapsed, 0));
@@ -254,7 +307,7 @@ static Frame *find_open(Lane *lane, uint64_t key, bool any_level)
     return NULL;
 }
 
-Frame *frames_unwind_slowly(Lane *lane, uint64_t key, bool any_level)
+Frame *frames_unwind(Lane *lane, uint64_t key, bool any_level)
 {
     Frame *frame = find_open(lane, key, any_level);
     if (frame) {
@@ -270,17 +323,26 @@ void frames_close_down_to(Lane *lane, const Frame *frame)
     close_above(lane, frame - 1, 0);
 }
 
-void frames_close_slowly(Lane *lane, uint64_t key)
+void frames_close(Lane *lane, uint64_t key)
 {
-    /* A sampled visit ends here, so read the clock before anything else takes time. */
     const Frame *top = lane->thread.top;
-    if (top->key == key && !(top->state & FRAME_FINISHED)) {
-        frames_pop(lane, frames_time_if_needed(lane));
+    if (top->key == key) {
+        frames_pop(lane,
+                   top->state & FRAME_FINISHED ? lane->thread.last : frames_time_if_needed(lane));
         return;
     }
     const Frame *frame = find_open(lane, key, false);
     if (frame)
         frames_close_down_to(lane, frame);
+}
+
+void frames_close_event(Region *region, RegionPart part)
+{
+    Lane *lane = lane_claim();
+    if (lane) {
+        frames_close(lane, tree_key(region->id, part));
+        lane_release(lane);
+    }
 }
 
 void frames_log_point(Lane *lane, TraceEventType type, const uint64_t *numbers, unsigned count)

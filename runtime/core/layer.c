@@ -1,10 +1,10 @@
 /* The core's services to its layers. */
 #include "runtime/core/layer.h"
 
-#include "runtime/core/frames.h"
 #include "runtime/core/guest.h"
 #include "runtime/core/process.h"
 #include "runtime/core/store.h"
+#include "runtime/core/warm.h"
 
 #include <string.h>
 
@@ -30,13 +30,10 @@ bool pomp_layer_is_tracing(void)
 
 bool pomp_layer_begin(Region *region)
 {
-    Lane *lane = lane_claim();
-    if (!lane)
-        return false;
-    bool traced =
-        frames_open(lane, region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF)->state & FRAME_TRACED;
-    lane_release(lane);
-    return traced;
+    event_open(region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF);
+    const Lane *lane = current_lane;
+    return lane && lane->traced && lane->thread.top->key == region->id &&
+           (lane->thread.top->state & FRAME_TRACED);
 }
 
 void pomp_layer_place(Region *region, uint64_t address)

@@ -7,7 +7,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "log_plain stores several bytes at once");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a head is stored as one number");
 
 enum { LARGEST_CHUNK = 256 << 10 };
 
@@ -59,6 +59,20 @@ void log_event(Lane *lane, uint64_t code, uint64_t time, const uint64_t *numbers
     /* Moving to another CPU takes longer than a short gap. */
     if (ticks >= LOG_SHORT_TICKS && time == lane->thread.last)
         log_cpu(lane);
+}
+
+void log_identity(Lane *lane, TraceEventType type, uint64_t id)
+{
+    uint64_t number = log_difference(lane, type, id);
+    log_keep_identity(lane, type, id);
+    log_event(lane, type, lane->thread.last, &number, 1);
+}
+
+uint64_t log_head(uint64_t code)
+{
+    uint64_t head = 0;
+    uint64_t size = (uint64_t)(put_number((uint8_t *)&head, 2 * code) - (uint8_t *)&head);
+    return head | size << LOG_HEAD_SIZE_SHIFT;
 }
 
 void log_cpu(Lane *lane)

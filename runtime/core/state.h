@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     double gap; /* the ticks that earn a node one timed visit */
     double spent;
+    uint64_t long_ticks; /* timing something this long is well within the budget */
     uint64_t window_start;
     uint64_t random;
 } Spending;

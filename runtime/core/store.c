@@ -227,6 +227,8 @@ static Chunk *trace_chunk_locked(uint32_t thread, uint64_t size)
             continue;
         Chunk *chunk = map_more(size, headroom);
         if (chunk) {
+            /* One call is cheaper than a fault for each page. */
+            madvise(chunk, size, MADV_POPULATE_WRITE);
             now->store.trace_size += size;
             return label_chunk(chunk, CHUNK_TRACE, size, thread);
         }

@@ -5,7 +5,7 @@
 
 #include <sys/mman.h>
 
-enum { FIRST_SLOTS = 256, SLOTS_PER_KEY = 4 };
+enum { FIRST_SLOTS = 256, SLOTS_PER_KEY = 8 };
 
 uint64_t hash_number(uint64_t number)
 {
@@ -31,6 +31,19 @@ static void insert(Table *table, Slot entry)
         probe++;
     table->slots[probe & table->mask] = entry;
     table->count++;
+}
+
+void *table_find(Table *table, uint64_t key)
+{
+    Slot *first = &table->slots[key & table->mask];
+    Slot *slot = first;
+    for (uint64_t probe = key; slot->key != key; slot = &table->slots[++probe & table->mask])
+        if (!slot->key)
+            return NULL;
+    Slot found = *slot;
+    *slot = *first;
+    *first = found;
+    return found.value;
 }
 
 static bool make_with(Table *table, uint64_t slots)

@@ -12,12 +12,7 @@ uint64_t hash_text(uint64_t seed, const char *text);
 bool table_make(Table *table);
 bool table_add(Table *table, uint64_t key, void *value);
 
-HOT void *table_find(const Table *table, uint64_t key)
-{
-    const Slot *slot = &table->slots[key & table->mask];
-    for (uint64_t probe = key; UNLIKELY(slot->key != key) && slot->key;)
-        slot = &table->slots[++probe & table->mask];
-    return slot->value;
-}
+/* Null if the key is absent. Moves it to its first slot, where warm.h looks. */
+void *table_find(Table *table, uint64_t key);
 
 #endif

@@ -6,10 +6,10 @@
  */
 #include "runtime/core/tasks.h"
 
-#include "runtime/core/frames.h"
+#include "runtime/core/warm.h"
 #include "runtime/core/worksharing.h"
 
-HOT pomp_token create(Region *region, RegionPart part, unsigned how)
+GENERAL pomp_token create(Region *region, RegionPart part, unsigned how)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -23,7 +23,13 @@ HOT pomp_token create(Region *region, RegionPart part, unsigned how)
 
 pomp_token pomp_task_create_begin(Region *region)
 {
-    return create(region, PART_CREATE, OPEN_BRIEF);
+    Lane *lane = lane_claim_quickly();
+    uint64_t id = lane ? lane->ids + 1 : 0;
+    bool done =
+        lane &&
+        warm_open(lane, tree_key(region->id, PART_CREATE), OPEN_BRIEF, TRACE_TASK_CREATE, id) &&
+        lane_new_id(lane);
+    return warm_done(lane, done) ? id : create(region, PART_CREATE, OPEN_BRIEF);
 }
 
 void pomp_task_create_end(Region *region)
@@ -31,20 +37,14 @@ void pomp_task_create_end(Region *region)
     event_close(region, PART_CREATE);
 }
 
-HOT void prepare_host(Lane *lane)
+void tasks_prepare_host(Lane *lane)
 {
-    if (UNLIKELY(!lane->thread.top->salt))
-        frames_tidy(lane);
+    frames_tidy(lane);
     if (UNLIKELY((lane->thread.top->state & (FRAME_PACED | FRAME_TASK)) == FRAME_PACED))
         worksharing_open_kept_barrier(lane);
 }
 
-void tasks_prepare_host(Lane *lane)
-{
-    prepare_host(lane);
-}
-
-HOT void start(Lane *lane, Frame *frame, unsigned state, TraceEventType type, uint64_t id)
+void tasks_start(Lane *lane, Frame *frame, unsigned state, TraceEventType type, uint64_t id)
 {
     unsigned host = frame[-1].state;
     if (!(state & FRAME_EXACT) && ((host & FRAME_TIMED) || lane->credit))
@@ -58,24 +58,16 @@ HOT void start(Lane *lane, Frame *frame, unsigned state, TraceEventType type, ui
     }
     frame->task_ticks = lane->thread.task_ticks;
     frames_start(lane, frame, state | FRAME_TASK, lane_now(lane));
-    frame->readings = lane->readings;
     if (state & FRAME_TRACED)
         log_identity(lane, type, id);
 }
 
-void tasks_start(Lane *lane, Frame *frame, unsigned state, TraceEventType type, uint64_t id)
-{
-    start(lane, frame, state, type, id);
-}
-
 /* Returns null, with a hidden frame open, if the task is not recorded. */
-HOT Frame *push_task(Lane *lane, Region *region)
+static Frame *push_task(Lane *lane, Region *region)
 {
-    prepare_host(lane);
-    Node *node = table_find(&lane->edges, lane->home->salt + region->id);
-    if (UNLIKELY(!node || lane_is_off(lane)))
-        node = lane_is_off(lane) ? lane->hidden
-                                 : tree_child(lane, lane->home, region, PART_WHOLE, NODE_TASK);
+    tasks_prepare_host(lane);
+    Node *node = lane_is_off(lane) ? lane->hidden
+                                   : tree_child(lane, lane->home, region, PART_WHOLE, NODE_TASK);
     if (UNLIKELY(node == lane->hidden)) {
         frames_hide(lane, region->id);
         return NULL;
@@ -84,32 +76,74 @@ HOT Frame *push_task(Lane *lane, Region *region)
     return frames_push(lane, node, region->id);
 }
 
-void pomp_task_begin(Region *region, pomp_token task)
+GENERAL void begin_task(Region *region, pomp_token task)
 {
     Lane *lane = lane_claim();
     if (!lane)
         return;
     Frame *frame = push_task(lane, region);
-    if (LIKELY(frame)) {
-        bool due = frame->node->visits >= frame->node->due;
-        start(lane, frame, due ? frames_schedule(lane, frame) : 0, TRACE_TASK_BEGIN, task);
-    }
+    if (frame)
+        tasks_start(lane, frame, frames_schedule(lane, frame), TRACE_TASK_BEGIN, task);
     lane_release(lane);
+}
+
+HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
+{
+    unsigned host = lane->thread.top->state;
+    Node *node = warm_child(lane, lane->home->salt, region->id);
+    if (!node || !warm_has_room(lane, 1))
+        return false;
+    if (warm_only_counts(node) && LIKELY(!(host | lane->credit))) {
+        Frame *frame = warm_push(lane, node, region->id, FRAME_TASK);
+        frame->credit = 0;
+        frame->id = task;
+        return true;
+    }
+    if (UNLIKELY(node->due != DUE_EXACT || (host & (FRAME_PACED | FRAME_CLOSING))) ||
+        !warm_read_clock(lane) ||
+        (lane->traced && !warm_trace(lane, true, node->head, TRACE_TASK_BEGIN, task)))
+        return false;
+    Frame *frame = warm_push(lane, node, region->id, warm_exact(lane) | FRAME_TASK);
+    frame->credit = lane->credit;
+    frame->id = task;
+    frame->task_ticks = lane->thread.task_ticks;
+    frame->readings = lane->readings;
+    lane->credit = TASK_CREDIT;
+    return true;
+}
+
+void pomp_task_begin(Region *region, pomp_token task)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_begin_task(lane, region, task)))
+        begin_task(region, task);
+}
+
+HOT bool warm_end_task(Lane *lane, Region *region)
+{
+    Frame *top = lane->thread.top;
+    if (UNLIKELY(top->key != region->id))
+        return false;
+    if (LIKELY(top->state == FRAME_TASK)) {
+        frames_end_untimed_task(lane, top);
+        lane->thread.top = top - 1;
+        return true;
+    }
+    if (!warm_is_exact(top->state, FRAME_TASK))
+        return warm_end_sample(lane, top);
+    if (!warm_can_close(top) || !warm_read_clock(lane) ||
+        (lane->traced && !warm_trace(lane, true, WARM_LEAVE, TRACE_ENTER, 0)))
+        return false;
+    lane->thread.task_ticks += (uint64_t)warm_pop_exact(lane, top);
+    frames_end_timed_task(lane, top);
+    return true;
 }
 
 void pomp_task_end(Region *region)
 {
-    Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    Frame *top = lane->thread.top;
-    if (LIKELY(top->key == region->id && top->state == FRAME_TASK)) {
-        frames_end_untimed_task(lane, top);
-        lane->thread.top = top - 1;
-    } else {
-        frames_close_slowly(lane, region->id);
-    }
-    lane_release(lane);
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_end_task(lane, region)))
+        frames_close_event(region, PART_WHOLE);
 }
 
 void pomp_taskgroup_enter(Region *region)
@@ -157,47 +191,70 @@ static void begin_stretch(Lane *lane, Region *region, pomp_token loop)
     frame->state |= FRAME_PACED | FRAME_FOLLOWS;
 }
 
-void pomp_taskloop_begin(Region *region, pomp_token loop)
+GENERAL void begin_iteration(Region *region, pomp_token loop)
 {
     Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    Frame *top = lane->thread.top;
-    if (LIKELY((top->state & FRAME_RESTING) && top->id == loop && loop && !lane_is_off(lane))) {
-        top->node->visits++;
-        top->node->exact++;
-        top->key = region->id;
-        top->salt = top->node->salt;
-        top->state = (top->state & ~(unsigned)FRAME_RESTING) | FRAME_PIECE;
-    } else {
+    if (lane) {
         begin_stretch(lane, region, loop);
+        lane_release(lane);
     }
-    lane_release(lane);
 }
 
-HOT void end_iteration(Lane *lane, Frame *frame)
+HOT bool wake_stretch(Lane *lane, Region *region, pomp_token loop)
 {
-    if (UNLIKELY(!(frame->state & FRAME_PACED))) {
-        frames_close_down_to(lane, frame);
-        return;
-    }
-    if (++frame->pace.since >= frame->pace.stride)
-        frames_checkpoint(lane, &frame->pace);
-    if (frame->pace.stride == 1) {
-        frames_pop(lane, lane->thread.last);
-        return;
-    }
+    Frame *top = lane->thread.top;
+    if (UNLIKELY(!(top->state & FRAME_RESTING) || top->id != loop || !loop))
+        return false;
+    top->node->visits++;
+    top->node->exact++;
+    top->key = region->id;
+    top->salt = top->node->salt;
+    top->state = (top->state & ~(unsigned)FRAME_RESTING) | FRAME_PIECE;
+    return true;
+}
+
+void pomp_taskloop_begin(Region *region, pomp_token loop)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && wake_stretch(lane, region, loop)))
+        begin_iteration(region, loop);
+}
+
+HOT bool rest_stretch(Frame *frame)
+{
     frame->key = frame->salt = 0;
     frame->state |= FRAME_RESTING;
+    return true;
 }
 
-void pomp_taskloop_end(Region *region)
+static void end_paced_iteration(Lane *lane, Frame *frame)
+{
+    if (++frame->pace.since >= frame->pace.stride)
+        frames_checkpoint(lane, &frame->pace);
+    if (frame->pace.stride == 1)
+        frames_pop(lane, lane->thread.last);
+    else
+        rest_stretch(frame);
+}
+
+GENERAL void end_iteration(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
         return;
     Frame *frame = frames_unwind(lane, region->id, false);
-    if (LIKELY(frame))
-        end_iteration(lane, frame);
+    if (frame && (frame->state & FRAME_PACED))
+        end_paced_iteration(lane, frame);
+    else if (frame)
+        frames_close_down_to(lane, frame);
     lane_release(lane);
+}
+
+void pomp_taskloop_end(Region *region)
+{
+    Lane *lane = lane_claim_quickly();
+    Frame *top = lane ? lane->thread.top : NULL;
+    if (!warm_done(lane, top && LIKELY(top->key == region->id && (top->state & FRAME_PACED)) &&
+                             warm_keep_pace(&top->pace) && rest_stretch(top)))
+        end_iteration(region);
 }

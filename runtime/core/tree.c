@@ -3,6 +3,7 @@
 
 #include "runtime/core/budget.h"
 #include "runtime/core/guest.h"
+#include "runtime/core/log.h"
 #include "runtime/core/store.h"
 
 #include <string.h>
@@ -107,6 +108,7 @@ static Node *make_node(Lane *lane, Node *parent, const Node *model, uint64_t pat
                    .thread = lane->thread.index,
                    .part = model->part,
                    .traits = model->traits};
+    node->head = log_head(LOG_FIRST_NODE + (uint64_t)node->number);
     budget_admit(lane, node);
     store_publish(&node->record, RECORD_NODE);
     return node;

@@ -157,10 +157,8 @@ static void resume(Lane *lane, Suspension *saved)
         unsigned state = resumed_state(&saved->frames[index]);
         if (tree_folds_far(frame->node))
             state |= frames_fold(lane, frame);
-        if (state & FRAME_TIMED) {
+        if (state & FRAME_TIMED)
             frames_start(lane, frame, state, frames_opening_time(lane, frame, OPEN_AT_LAST));
-            frame->readings = lane->readings;
-        }
     }
     give_back(lane, saved);
 }

@@ -1,8 +1,8 @@
 /* Worksharing constructs and barriers. A construct's barrier is timed whenever the construct is. */
 #include "runtime/core/worksharing.h"
 
-#include "runtime/core/frames.h"
 #include "runtime/core/teams.h"
+#include "runtime/core/warm.h"
 
 enum { WORKSHARING = NODE_SYNCHRONISES | NODE_HAS_PARTS };
 
@@ -10,9 +10,7 @@ enum { WORKSHARING = NODE_SYNCHRONISES | NODE_HAS_PARTS };
 static Frame *open_with_team(Lane *lane, Region *region)
 {
     const Frame *team = lane->thread.top;
-    Node *node = table_find(&lane->edges, team->salt + region->id);
-    if (UNLIKELY(!node))
-        node = tree_child(lane, tree_home_of(team->node), region, PART_WHOLE, WORKSHARING);
+    Node *node = tree_child(lane, tree_home_of(team->node), region, PART_WHOLE, WORKSHARING);
     if (UNLIKELY(node == lane->hidden || lane_is_off(lane)))
         return frames_hide(lane, region->id);
     uint64_t time =
@@ -21,8 +19,11 @@ static Frame *open_with_team(Lane *lane, Region *region)
     return frames_follow(lane, node, region->id, team->state, team->weight, time);
 }
 
-static void open_with_flags(Lane *lane, Region *region)
+GENERAL void enter_with_flags(Region *region)
 {
+    Lane *lane = lane_claim();
+    if (!lane)
+        return;
     bool in_team = lane->thread.top->state & FRAME_TEAM;
     bool at_last = in_team && (region->flags & POMP_STARTS_REGION);
     Frame *frame =
@@ -33,18 +34,15 @@ static void open_with_flags(Lane *lane, Region *region)
         frame->pace = (Pace){.mark = lane->thread.last, .stride = 1};
         frame->state |= FRAME_PACED;
     }
+    lane_release(lane);
 }
 
 static void enter(Region *region)
 {
-    Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    if (region->flags & (POMP_STARTS_REGION | POMP_ENDS_REGION | POMP_KEEPS_BARRIER))
-        open_with_flags(lane, region);
+    if (UNLIKELY(region->flags & (POMP_STARTS_REGION | POMP_ENDS_REGION | POMP_KEEPS_BARRIER)))
+        enter_with_flags(region);
     else
-        frames_open(lane, region, PART_WHOLE, WORKSHARING);
-    lane_release(lane);
+        event_open(region, PART_WHOLE, WORKSHARING);
 }
 
 Frame *worksharing_open_kept_barrier(Lane *lane)
@@ -84,16 +82,21 @@ static void close_with_barrier(Lane *lane, Region *region)
         frames_close_down_to(lane, barrier - 1);
 }
 
-static void leave(Region *region)
+GENERAL void leave_with_barrier(Region *region)
 {
     Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    if (region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER))
+    if (lane) {
         close_with_barrier(lane, region);
+        lane_release(lane);
+    }
+}
+
+static void leave(Region *region)
+{
+    if (UNLIKELY(region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER)))
+        leave_with_barrier(region);
     else
-        frames_close(lane, region->id);
-    lane_release(lane);
+        event_close_finished(region);
 }
 
 #define WORKSHARING_CALLS(construct)                                                               \
@@ -117,7 +120,7 @@ void pomp_single_end(Region *region)
     (void)region;
 }
 
-void pomp_work_done(Region *region)
+GENERAL void work_done(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -128,34 +131,79 @@ void pomp_work_done(Region *region)
     lane_release(lane);
 }
 
+HOT bool warm_work_done(Lane *lane, Region *region)
+{
+    Frame *frame = lane->thread.top;
+    if (UNLIKELY(frame->key != region->id))
+        return false;
+    if (UNLIKELY(!(frame->state & FRAME_PACED)))
+        return true;
+    return warm_keep_pace(&frame->pace);
+}
+
+void pomp_work_done(Region *region)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_work_done(lane, region)))
+        work_done(region);
+}
+
 /* Else the descriptor is that of the construct which the barrier closes. */
 HOT bool is_explicit(Region *region)
 {
-    return region->kind[0] == 'b';
+    return LIKELY(region->kind[0] == 'b');
 }
 
-void pomp_barrier_enter(Region *region)
+GENERAL void enter_implicit(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
         return;
-    if (is_explicit(region))
-        frames_open(lane, region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF);
-    else if (frames_unwind(lane, region->id, false))
+    if (frames_unwind(lane, region->id, false))
         frames_open_part(lane, region, PART_BARRIER, frames_time_if_needed(lane));
     lane_release(lane);
 }
 
-void pomp_barrier_exit(Region *region)
+void pomp_barrier_enter(Region *region)
+{
+    if (is_explicit(region)) {
+        event_open(region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF);
+        return;
+    }
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && LIKELY(lane->thread.top->key == region->id) &&
+                             warm_open_part(lane, tree_key(region->id, PART_BARRIER), 0)))
+        enter_implicit(region);
+}
+
+/* The construct's exit call comes next, and can share the barrier's reading of the clock. */
+HOT bool finish_construct(Lane *lane, Region *region)
+{
+    Frame *whole = lane->thread.top;
+    bool shares = (whole->key == region->id) & !!(whole->state & FRAME_INHERITED) &
+                  !(whole->state & FRAME_TEAM);
+    whole->state |= shares * (unsigned)FRAME_FINISHED;
+    return true;
+}
+
+GENERAL void exit_implicit(Region *region)
 {
     Lane *lane = lane_claim();
-    if (!lane)
+    if (lane) {
+        frames_close(lane, tree_key(region->id, PART_BARRIER));
+        finish_construct(lane, region);
+        lane_release(lane);
+    }
+}
+
+void pomp_barrier_exit(Region *region)
+{
+    if (is_explicit(region)) {
+        event_close(region, PART_WHOLE);
         return;
-    bool explicit = is_explicit(region);
-    frames_close(lane, tree_key(region->id, explicit ? PART_WHOLE : PART_BARRIER));
-    Frame *whole = lane->thread.top;
-    if (!explicit && (whole->state & FRAME_INHERITED) && whole->key == region->id &&
-        !(whole->state & FRAME_TEAM))
-        whole->state |= FRAME_FINISHED;
-    lane_release(lane);
+    }
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_close(lane, tree_key(region->id, PART_BARRIER), false) &&
+                             finish_construct(lane, region)))
+        exit_implicit(region);
 }

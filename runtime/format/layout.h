@@ -143,12 +143,13 @@ struct Node {
     Sample sample;
 
     /* The runtime's own. */
-    uint32_t interval; /* one visit in this many is timed; 0 if the budget must leave it alone */
-    int32_t bank;
+    uint16_t interval; /* one visit in this many is timed; 0 if the budget must leave it alone */
+    int16_t bank;
+    uint32_t lenders;
+    uint64_t head; /* how the trace enters it */
     uint64_t next_sample;
     uint64_t reviewed_at;
     uint64_t reviewed_visits;
-    uint64_t lenders;
     uint64_t lending_from;
     struct Team *teams;
 };
@@ -161,7 +162,6 @@ typedef struct Team {
     _Atomic uint32_t unsettled; /* workers that have yet to read the release */
     uint32_t state;
     uint32_t weight;
-    uint32_t size;
     Node *node;
     struct Team *next;
 } Team;
@@ -211,6 +211,7 @@ typedef struct {
         struct {
             Team *team;
             Node *home;
+            uint32_t team_size;
         };
     };
 } Frame;
@@ -268,7 +269,7 @@ static inline uint64_t pace_end(const Pace *pace)
 }
 
 _Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 256 && sizeof(Team) == 56 &&
-                   sizeof(Frame) == 80 && sizeof(ThreadRecord) == 72,
+                   sizeof(Frame) == 88 && sizeof(ThreadRecord) == 72,
                "the run format is laid out for 64-bit machines, and must not change by accident");
 
 #endif

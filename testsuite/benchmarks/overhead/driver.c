@@ -1,7 +1,7 @@
 /*
  * Prints, for each construct, the nanoseconds that a plain visit takes and that measuring adds.
- * Plain and measured batches alternate, in CPU time, and the extremes are dropped. So other programs
- * matter little, while page faults and system calls count.
+ * Plain and measured batches alternate, in CPU time, and the extremes are dropped. So other
+ * programs matter little, while page faults and system calls count.
  */
 #include <omp.h>
 #include <stdio.h>
