@@ -92,10 +92,6 @@ static int compile_original_aside(const Build *build)
     g_autoptr(Words) command =
         commands_original(build->invocation, build->units, OPTION_OUTPUT | OPTION_DEPENDENCIES);
     add_scratch_output(command);
-    /* GCC looks for a file's profile under the output's name. */
-    if (build->invocation->traits & OPTION_PROFILE_USE &&
-        first_instrumented(build)->source.family == FAMILY_GCC)
-        words_add(command, "-Wno-missing-profile", NULL);
     return run(build, command);
 }
 

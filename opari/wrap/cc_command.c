@@ -4,6 +4,7 @@
 #include "opari/wrap/ccache.h"
 #include "opari/wrap/commands.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,6 +16,20 @@
 enum { DEEPEST = 8 };
 
 extern const Command cc_command;
+
+/* A mistake in these would otherwise leave every file unmeasured, in a build that succeeds. */
+static bool rewriter_accepts(const RewriteOptions *options)
+{
+    if (!options->disabled && !options->rules_file)
+        return true;
+    static const char text[] = "void f(void) {\n#pragma omp barrier\n}\n";
+    RewriteInput input = {"-",           text, strlen(text), LANGUAGE_C, .preprocessed = true,
+                          .openmp = true};
+    g_auto(RewriteResult) result = rewrite(&input, options);
+    if (result.outcome == REWRITE_FAILED)
+        fputs(result.messages->str, stderr);
+    return result.outcome != REWRITE_FAILED;
+}
 
 static bool parse_flags(RewriteOptions *options)
 {
@@ -33,7 +48,7 @@ static bool parse_flags(RewriteOptions *options)
     }
     if (words[1])
         command_usage_error(&cc_command, "OPARI_FLAGS: '%s' is not an option", words[1]);
-    return !words[1];
+    return !words[1] && rewriter_accepts(options);
 }
 
 /* Lists the options too, though they are given in OPARI_FLAGS. */

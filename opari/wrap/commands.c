@@ -29,8 +29,13 @@ Words *commands_original(const Invocation *invocation, Translation *const *units
     for (const Argument *argument = invocation->arguments; argument->word; argument++)
         if (!(argument->traits & without))
             invocation_add_argument(command, argument);
-    for (Translation *const *unit = units; *unit; unit++)
+    for (Translation *const *unit = units; *unit; unit++) {
         words_add_all(command, words_vector((*unit)->blanking));
+        /* The profile that guides GCC is the instrumented code's, and cannot fit the original. */
+        if (invocation->traits & OPTION_PROFILE_USE && (*unit)->instrumented &&
+            (*unit)->source.family == FAMILY_GCC)
+            words_add(command, "-Wno-coverage-mismatch", "-Wno-missing-profile", NULL);
+    }
     return command;
 }
 

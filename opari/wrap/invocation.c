@@ -85,6 +85,16 @@ static void read_arguments(Invocation *invocation)
     }
 }
 
+/* Clang takes all that follows "--" for inputs, which would include the wrapper's own options. */
+static void drop_end_of_options(Words *words)
+{
+    unsigned index = words->len - 1;
+    while (index > 0 && !is_option(words->pdata[index - 1]))
+        index--;
+    if (index > 0 && g_str_equal(words->pdata[index - 1], "--"))
+        g_ptr_array_remove_index(words, index - 1);
+}
+
 Invocation *invocation_parse(char *const *words, char *const *default_compiler)
 {
     Invocation *invocation = g_new0(Invocation, 1);
@@ -95,6 +105,7 @@ Invocation *invocation_parse(char *const *words, char *const *default_compiler)
         words_add(invocation->compiler, *words, NULL);
     invocation->typed = words;
     invocation->words = response_file_expand(words);
+    drop_end_of_options(invocation->words);
     invocation->arguments = g_new0(Argument, invocation->words->len);
     read_arguments(invocation);
     return invocation;

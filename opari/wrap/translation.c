@@ -45,7 +45,8 @@ static RewriteResult rewrite_text(const Translation *unit, const GString *text, 
     g_autoptr(Words) prefix_maps = words_new();
     words_add(flags, REWRITE_POMP_DEFINITION, NULL);
     for (const Argument *argument = unit->invocation->arguments; argument->word; argument++) {
-        if (argument->traits & OPTION_PARSER)
+        if (argument->traits & OPTION_PARSER &&
+            !(preprocessed && argument->traits & OPTION_PREPROCESSOR))
             invocation_add_argument(flags, argument);
         if (argument->traits & OPTION_PREFIX_MAP)
             words_add(prefix_maps, argument->value, NULL);
