@@ -65,11 +65,9 @@ static void add_input(Words *command, const Argument *input, const Translation *
 {
     bool replaced = unit && unit->stand_in && !translation_is_remapped(unit);
     const char *wanted = input->x_name ? input->x_name : "none";
+    InputRole role = replaced && !unit->as_written ? INPUT_PREPROCESSED : input->kind->role;
     if (unit && unit->source.family != FAMILY_UNKNOWN)
-        wanted =
-            source_kind_for(unit->source.language,
-                            replaced && !unit->as_written ? INPUT_PREPROCESSED : input->kind->role)
-                ->name;
+        wanted = source_kind_for(unit->source.language, role)->name;
     if (!g_str_equal(wanted, *x_name))
         words_add(command, "-x", wanted, NULL);
     *x_name = wanted;

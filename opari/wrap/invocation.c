@@ -22,16 +22,12 @@ static bool names_a_program(const char *word)
 /* What matters of an option that the driver hands on without reading it. */
 static unsigned forwarded_traits(const Argument *outer)
 {
-    unsigned traits = 0;
-    g_auto(GStrv) words = g_strsplit(outer->value, ",", outer->next_word ? 1 : 0);
-    for (char **word = words; *word; word++) {
-        const CompilerOption *option = compiler_option_find(*word);
-        if (option)
-            traits |=
-                option->traits & (OPTION_PREPROCESSOR | OPTION_AFTER_CPP | OPTION_DEPENDENCIES);
-        if (outer->traits & OPTION_PREPROCESSOR && g_str_has_prefix(*word, "-fopenmp"))
-            traits |= OPTION_NEEDS_SOURCE;
-    }
+    g_autofree char *word = g_strndup(outer->value, strcspn(outer->value, ","));
+    const CompilerOption *option = compiler_option_find(word);
+    unsigned traits = option ? option->traits : 0;
+    traits &= OPTION_PREPROCESSOR | OPTION_AFTER_CPP | OPTION_DEPENDENCIES;
+    if (outer->traits & OPTION_PREPROCESSOR && g_str_has_prefix(word, "-fopenmp"))
+        traits |= OPTION_NEEDS_SOURCE;
     if (traits & OPTION_PREPROCESSOR && !(outer->traits & OPTION_PREPROCESSOR))
         traits |= OPTION_APPLIES_TWICE;
     /* GCC and Clang name different targets in dependency files that are asked for in this way. */
@@ -95,6 +91,19 @@ static void drop_end_of_options(Words *words)
         g_ptr_array_remove_index(words, index - 1);
 }
 
+/* Makes "-Wp,-DX,-MD,file" into "-Wp,-DX" and "-Wp,-MD,file", whose fates differ. */
+static void split_preprocessor_lists(Words *words)
+{
+    for (unsigned index = 0; words->pdata[index]; index++) {
+        char *word = words->pdata[index];
+        char *comma = g_str_has_prefix(word, "-Wp,") ? strstr(word + strlen("-Wp,"), ",-") : NULL;
+        if (comma) {
+            g_ptr_array_insert(words, (int)index + 1, g_strconcat("-Wp", comma, NULL));
+            *comma = '\0';
+        }
+    }
+}
+
 Invocation *invocation_parse(char *const *words, char *const *default_compiler)
 {
     Invocation *invocation = g_new0(Invocation, 1);
@@ -106,6 +115,7 @@ Invocation *invocation_parse(char *const *words, char *const *default_compiler)
     invocation->typed = words;
     invocation->words = response_file_expand(words);
     drop_end_of_options(invocation->words);
+    split_preprocessor_lists(invocation->words);
     invocation->arguments = g_new0(Argument, invocation->words->len);
     read_arguments(invocation);
     return invocation;
