@@ -63,6 +63,9 @@ typedef struct Region {
 
 RegionKind region_kind_parse(const char *word);
 
+/* "work", "waiting", "managing" or "unknown" */
+const char *region_activity_name(const Region *region);
+
 /* The kind, with the name where there is one: "for", "critical (bins)", "omp_set_lock". Free it. */
 char *region_title(const Region *region);
 

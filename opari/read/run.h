@@ -96,7 +96,7 @@ typedef struct {
     Nanos duration;       /* from the first process's start to the last one's end */
     bool traced;          /* some process has a trace */
     bool compensated;     /* the cost of measuring has been taken out of the profile */
-    GPtrArray *processes; /* Process; never empty */
+    GPtrArray *processes; /* Process; only a share can have none */
     GPtrArray *threads;   /* Thread, ordered by process and number */
     GPtrArray *regions;   /* Region, merged by id */
     GPtrArray *paths;     /* CallPath; the first is the root */
@@ -110,7 +110,10 @@ typedef struct {
  */
 Run *run_open(const char *folder, GError **error);
 
-/* Opens only every shares-th process, from the share-th on. Indexes then hold within the share. */
+/*
+ * Opens only every shares-th process, from the share-th on. Indexes and the origin then hold within
+ * the share. One of several shares may have no process; its origin is INT64_MAX.
+ */
 Run *run_open_share(const char *folder, unsigned share, unsigned shares, GError **error);
 
 void run_free(Run *run);
@@ -122,6 +125,15 @@ ProcessState run_state(const Run *run);
 /* "finished", "running" or "cut_short" */
 const char *process_state_name(ProcessState state);
 
+/* Whether MPI started it, which it did not for a child that a rank forked. */
+static inline bool process_is_rank(const Process *process)
+{
+    return process->snapshot->ranks > 0 && process->snapshot->sequence == 0;
+}
+
+/* "rank 3" or "process 4711". Free it. */
+char *process_title(const Process *process);
+
 /* Short names for the files of the run's regions. */
 Places *run_places(const Run *run);
 
@@ -130,10 +142,6 @@ void run_note(Run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints each note as a warning on standard error. */
 void run_warn(const Run *run);
-
-/* The profile summed over threads: an array indexed like Run.paths or Run.regions. Free it. */
-Values *run_sum_by_path(const Run *run);
-Values *run_sum_by_region(const Run *run);
 
 static inline const Process *run_process(const Run *run, unsigned index)
 {

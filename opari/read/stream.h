@@ -12,6 +12,7 @@
 #ifndef OPARI_READ_STREAM_H
 #define OPARI_READ_STREAM_H
 
+#include "opari/base/progress.h"
 #include "opari/read/run.h"
 #include "runtime/format/trace.h"
 
@@ -53,5 +54,9 @@ double stream_progress(const EventStream *stream);
 
 void stream_free(EventStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventStream, stream_free)
+
+/* Hands each event of a process to a function, and shows the progress through the whole run. */
+void stream_each(Run *run, const Process *process, Progress *progress,
+                 void (*handle)(void *data, const Event *event), void *data);
 
 #endif

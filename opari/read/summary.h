@@ -15,34 +15,45 @@ Group group_of_run(const Run *run);
 Group group_of_process(const Run *run, const Process *process);
 Group group_of_thread(const Run *run, const Thread *thread);
 
-/* Where thread time went, in seconds. The parts add up to the total. */
+/* The kinds of thread time that a profile can tell apart. */
+typedef enum {
+    SHARE_PARALLEL,
+    SHARE_SERIAL,
+    SHARE_WAITING,
+    SHARE_MANAGING,
+    SHARE_MPI,
+    SHARE_UNKNOWN,
+    SHARE_IDLE,
+    SHARE_COUNT
+} Share;
+
 typedef struct {
+    const char *key;
+    const char *title;
+    const char *meaning;
+    bool is_rare; /* not worth a mention where there is none of it */
+} ShareInfo;
+
+const ShareInfo *share_info(Share share);
+
+/* Where thread time went. Every thread counts for as long as its process lived. */
+typedef struct {
+    double seconds[SHARE_COUNT];
     double total;
-    double parallel; /* work inside parallel regions */
-    double serial;   /* work outside them */
-    double waiting;
-    double mpi;
-    double idle;
-    double overhead; /* no part of its own: measuring's estimated share of the others */
+    double overhead; /* what measuring is estimated to have added */
 } Split;
 
 Split summary_split(Group group);
 
-/* The least and most that one thread had, among the threads that entered. */
-typedef struct {
-    double least;
-    double most;
-    const Thread *most_on;
-} Spread;
-
 typedef struct {
     const Region *region;
     const CallPath *path; /* NULL in a summary by region */
-    Values values;
-    double total;     /* by path: the self time of this path and of all below it */
-    unsigned threads; /* how many entered */
-    Spread work;
-    Spread wait;
+    Values values;        /* by region, time is that of outermost visits */
+    double total;         /* by path: the self time of this path and of all below it */
+    unsigned threads;     /* how many entered */
+    double least;         /* the self time of one of those threads */
+    double most;
+    const Thread *most_on;
 } Row;
 
 /* An array of Row, with the most self time first. */

@@ -203,7 +203,7 @@ static json_t *cell_json(const Cell *cell)
     case CELL_COUNT:
         return json_integer(cell->integer);
     case CELL_SECONDS:
-        return json_real(round(cell->real * 1e9) / 1e9);
+        return text_json_seconds(cell->real);
     default:
         return json_real(cell->real);
     }

@@ -26,6 +26,17 @@ json_t *text_json(const char *bytes)
     return json_string(valid);
 }
 
+double text_round_seconds(double seconds)
+{
+    return round(seconds * 1e9) / 1e9;
+}
+
+json_t *text_json_seconds(double seconds)
+{
+    double rounded = text_round_seconds(seconds);
+    return isfinite(rounded) ? json_real(rounded) : json_null();
+}
+
 static unsigned character_width(const char *at)
 {
     gunichar character = g_utf8_get_char(at);

@@ -16,6 +16,10 @@ char *text_printable(const char *bytes);
 /* A JSON string, whatever the bytes. */
 json_t *text_json(const char *bytes);
 
+/* Seconds rounded to whole nanoseconds, as a number and as JSON. */
+double text_round_seconds(double seconds);
+json_t *text_json_seconds(double seconds);
+
 /* How many terminal columns printable text takes. */
 unsigned text_width(const char *text);
 

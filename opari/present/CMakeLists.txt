@@ -1,0 +1,1 @@
+opari_component(present opari_read opari_table)

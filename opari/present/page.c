@@ -1,0 +1,257 @@
+/* The text report's tables: the rows that cost most, with the small ones folded away. */
+#include "opari/present/page.h"
+
+#include <math.h>
+
+enum { PLACE_WIDTH = 28, DEEPEST_INDENT = 12 };
+
+/* A row is small below this share of thread time. */
+static const double SMALL_SHARE = 0.005;
+
+/* An error below this share of a time does not show in its three digits. */
+static const double HIDDEN_ERROR = 0.0005;
+
+/* A table always shows its first `fewest` rows, and up to `most` that are not small. */
+typedef struct {
+    unsigned fewest;
+    unsigned most;
+} Limits;
+
+typedef struct {
+    const char *heading;
+    Limits limits;
+    GPtrArray *rows; /* the costliest first */
+    double seconds;
+} Section;
+
+static const Row *row_at(const GPtrArray *rows, unsigned index)
+{
+    return g_ptr_array_index(rows, index);
+}
+
+static double cost_of(const Row *row)
+{
+    return row->path ? row->total : row->values.self;
+}
+
+static unsigned count_shown(const Page *page, const GPtrArray *rows, Limits limits)
+{
+    unsigned shown = MIN(limits.fewest, rows->len);
+    while (shown < MIN(limits.most, rows->len) &&
+           page_share(page, cost_of(row_at(rows, shown))) >= SMALL_SHARE)
+        shown++;
+    return page->view.all || shown + 1 >= rows->len ? rows->len : shown;
+}
+
+static void print_table(const Page *page, const Table *table, const GPtrArray *rows, unsigned shown)
+{
+    fputc('\n', page->stream);
+    table_print(table, FORMAT_TEXT, NULL, page->stream);
+    if (shown == rows->len)
+        return;
+    double seconds = 0;
+    for (unsigned index = shown; index < rows->len; index++)
+        seconds += row_at(rows, index)->values.self;
+    g_autofree char *count = text_count(rows->len - shown);
+    g_autofree char *time = text_seconds(seconds);
+    fprintf(page->stream, "... and %s smaller rows, %s (%.1f%%) in all; --all shows them\n", count,
+            time, 100 * page_share(page, seconds));
+}
+
+static char *describe_place(const Page *page, const Region *region)
+{
+    g_autofree char *place = places_describe(page->places, region->file, region->first_line);
+    g_autofree char *printable = text_printable(place);
+    return text_cut_start(printable, PLACE_WIDTH);
+}
+
+static char *describe_place_and_function(const Page *page, const Region *region)
+{
+    if (region->kind == KIND_PROGRAM)
+        return g_strdup("outside every region");
+    g_autofree char *place = describe_place(page, region);
+    if (!*region->function || region->kind == KIND_FUNCTION)
+        return g_steal_pointer(&place);
+    return g_strdup_printf("%s in %s", place, region->function);
+}
+
+static bool is_untimed(const Row *row)
+{
+    return row->values.skipped_visits > 0 && row->values.max == 0 && row->values.time == 0;
+}
+
+static bool is_estimate(const Row *row)
+{
+    return row->values.error > 0 || row->values.self_error > HIDDEN_ERROR * row->values.self;
+}
+
+static Cell time_cell(const Row *row, double seconds, bool estimated)
+{
+    if (is_untimed(row))
+        return TEXT_CELL("unknown");
+    return (Cell){.type = CELL_SECONDS, .estimated = estimated, .real = seconds};
+}
+
+static char *describe_error(const Row *row)
+{
+    if (!is_estimate(row) || is_untimed(row))
+        return g_strdup("");
+    if (row->values.self_error >= row->values.self)
+        return text_seconds(row->values.self_error);
+    return g_strdup_printf("%.0f%%", ceil(100 * row->values.self_error / row->values.self));
+}
+
+static const char *error_heading(const GPtrArray *rows, unsigned shown)
+{
+    for (unsigned index = 0; index < shown; index++)
+        if (is_estimate(row_at(rows, index)))
+            return "+/-";
+    return NULL;
+}
+
+char *page_name_thread(const Page *page, const Thread *thread)
+{
+    const Process *process = thread->process;
+    if (page->run->processes->len == 1)
+        return g_strdup_printf("%u", thread->number);
+    return g_strdup_printf("%d.%u", process_is_rank(process) ? process->rank : process->pid,
+                           thread->number);
+}
+
+static void add_region_row(const Page *page, Table *table, const Row *row)
+{
+    bool spreads = row->threads > 1;
+    g_autofree char *error = describe_error(row);
+    g_autofree char *thread = page_name_thread(page, row->most_on);
+    g_autofree char *title = region_title(row->region);
+    g_autofree char *place = describe_place_and_function(page, row->region);
+    table_add(table,
+              (Cell[]){time_cell(row, row->values.self, is_estimate(row)), TEXT_CELL(error),
+                       SHARE_CELL(page_share(page, row->values.self)),
+                       COUNT_CELL(row->values.visits), spreads ? SECONDS_CELL(row->least) : NO_CELL,
+                       spreads ? SECONDS_CELL(row->most) : NO_CELL, TEXT_CELL(thread),
+                       TEXT_CELL(title), TEXT_CELL(place)});
+}
+
+static void print_section(const Page *page, const Section *section)
+{
+    Limits limits = section->limits;
+    if (page->view.by != BY_RUN)
+        limits = (Limits){limits.fewest / 2, limits.most / 2};
+    unsigned shown = count_shown(page, section->rows, limits);
+    bool is_small = limits.fewest == 0 && page_share(page, section->seconds) < SMALL_SHARE;
+    if (shown == 0 || (is_small && !page->view.all))
+        return;
+    bool spreads = page->group.count > 1;
+    const Column columns[] = {{.heading = section->heading},
+                              {.heading = error_heading(section->rows, shown)},
+                              {.heading = "share"},
+                              {.heading = "visits"},
+                              {.heading = spreads ? "least" : NULL},
+                              {.heading = spreads ? "most" : NULL},
+                              {.heading = spreads ? "on" : NULL},
+                              {.heading = "region", .layout = LAYOUT_CUT_END},
+                              {.heading = "where", .layout = LAYOUT_CUT_END}};
+    g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
+    for (unsigned index = 0; index < shown; index++)
+        add_region_row(page, table, row_at(section->rows, index));
+    print_table(page, table, section->rows, shown);
+}
+
+static int compare_sections(const void *left, const void *right)
+{
+    const Section *a = left;
+    const Section *b = right;
+    return (a->seconds < b->seconds) - (a->seconds > b->seconds);
+}
+
+static void print_regions(const Page *page)
+{
+    enum { SECTION_MPI = ACTIVITY_UNKNOWN + 1 };
+    Section sections[] = {[ACTIVITY_WORK] = {"Work", {8, 20}, g_ptr_array_new(), 0},
+                          [ACTIVITY_WAIT] = {"Waiting", {6, 12}, g_ptr_array_new(), 0},
+                          [ACTIVITY_OVERHEAD] = {"Managing", {0, 6}, g_ptr_array_new(), 0},
+                          [ACTIVITY_UNKNOWN] = {"Unknown", {4, 8}, g_ptr_array_new(), 0},
+                          [SECTION_MPI] = {"MPI", {6, 12}, g_ptr_array_new(), 0}};
+    g_autoptr(GArray) rows = summary_by_region(page->group);
+    for (unsigned index = 0; index < rows->len; index++) {
+        Row *row = &g_array_index(rows, Row, index);
+        Section *section =
+            &sections[row->region->kind == KIND_MPI ? SECTION_MPI : (int)row->region->activity];
+        g_ptr_array_add(section->rows, row);
+        section->seconds += row->values.self;
+    }
+    qsort(sections, G_N_ELEMENTS(sections), sizeof *sections, compare_sections);
+    for (size_t index = 0; index < G_N_ELEMENTS(sections); index++) {
+        print_section(page, &sections[index]);
+        g_ptr_array_unref(sections[index].rows);
+    }
+}
+
+static char *indented_title(const CallPath *path)
+{
+    g_autofree char *title = region_title(path->region);
+    if (path->depth <= DEEPEST_INDENT)
+        return g_strdup_printf("%*s%s", 2 * (int)path->depth, "", title);
+    return g_strdup_printf("%*u %s", 2 * DEEPEST_INDENT + 1, path->depth, title);
+}
+
+static void add_path_row(const Page *page, Table *table, const Row *row)
+{
+    bool entered = row->threads > 0;
+    bool waits = row->region->activity == ACTIVITY_WAIT;
+    Cell self = entered ? time_cell(row, row->values.self, is_estimate(row)) : NO_CELL;
+    g_autofree char *error = describe_error(row);
+    g_autofree char *title = indented_title(row->path);
+    g_autofree char *place = describe_place(page, row->region);
+    table_add(table, (Cell[]){time_cell(row, row->total, row->values.error > 0),
+                              SHARE_CELL(page_share(page, row->total)), waits ? NO_CELL : self,
+                              waits ? self : NO_CELL, TEXT_CELL(error),
+                              entered ? COUNT_CELL(row->values.visits) : NO_CELL, TEXT_CELL(title),
+                              TEXT_CELL(place)});
+}
+
+static int compare_totals(gconstpointer left, gconstpointer right)
+{
+    const Row *a = *(const Row *const *)left;
+    const Row *b = *(const Row *const *)right;
+    return (a->total < b->total) - (a->total > b->total);
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+    const Row *a = *(const Row *const *)left;
+    const Row *b = *(const Row *const *)right;
+    return (a > b) - (a < b);
+}
+
+/* A parent's total is never below its child's, so the largest rows form a tree again. */
+static void print_tree(const Page *page)
+{
+    g_autoptr(GArray) tree = summary_by_path(page->group);
+    if (tree->len == 0)
+        return;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (unsigned index = 0; index < tree->len; index++)
+        g_ptr_array_add(rows, &g_array_index(tree, Row, index));
+    g_ptr_array_sort(rows, compare_totals);
+    unsigned shown = count_shown(page, rows, (Limits){24, 60});
+    qsort(rows->pdata, shown, sizeof(gpointer), compare_addresses);
+    const Column columns[] = {{.heading = "Total"},
+                              {.heading = "share"},
+                              {.heading = "self"},
+                              {.heading = "waiting"},
+                              {.heading = error_heading(rows, shown)},
+                              {.heading = "visits"},
+                              {.heading = "call path", .layout = LAYOUT_CUT_END},
+                              {.heading = "where", .layout = LAYOUT_CUT_START}};
+    g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
+    for (unsigned index = 0; index < shown; index++)
+        add_path_row(page, table, row_at(rows, index));
+    print_table(page, table, rows, shown);
+}
+
+void page_print_rows(const Page *page)
+{
+    (page->view.tree ? print_tree : print_regions)(page);
+}

@@ -1,0 +1,1 @@
+opari_component(read opari_format opari_table)

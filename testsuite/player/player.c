@@ -1,0 +1,162 @@
+/*
+ * opari-play: plays a script (see script.h) from a file or standard input through the real runtime.
+ * The steps run one at a time, each on its own thread, and this program's clock and CPU number
+ * replace the C library's. So tests get true run files whose every timestamp they chose.
+ */
+#include "testsuite/player/script.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MOST_THREADS = 256, BILLION = 1000000000, CLOCK_START_SECONDS = 1700000000 };
+
+typedef struct {
+    bool started;
+    sem_t turn;
+} Actor;
+
+static Actor actors[MOST_THREADS];
+static sem_t step_done;
+static const Step *step;
+static gint64 now;
+static _Thread_local int cpu;
+static GHashTable *labels; /* a label -> its pomp_token, whose address also serves as a lock */
+
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
+{
+    (void)clock_id;
+    *tp = (struct timespec){CLOCK_START_SECONDS + now / BILLION, now % BILLION};
+    return 0;
+}
+
+int sched_getcpu(void)
+{
+    return cpu;
+}
+
+static const char *argument(unsigned position)
+{
+    if (position >= g_strv_length(step->arguments))
+        script_fail("too few arguments", step->call);
+    return step->arguments[position];
+}
+
+static pomp_token *labelled(void)
+{
+    if (!g_hash_table_contains(labels, argument(0)))
+        g_hash_table_insert(labels, step->arguments[0], g_new0(pomp_token, 1));
+    return g_hash_table_lookup(labels, argument(0));
+}
+
+static void lock_routine(void *lock)
+{
+    (void)lock;
+    if (step->arguments[1])
+        now = script_time(argument(1));
+}
+
+static int test_routine(void *lock)
+{
+    (void)lock;
+    return atoi(argument(1));
+}
+
+static bool call_is(const char *const *names)
+{
+    return g_strv_contains(names, step->call);
+}
+
+static void call_runtime(void)
+{
+    static const char *const give_token[] = {"parallel_fork", "task_create_begin", "task_suspend",
+                                             "taskloop_enter", NULL};
+    static const char *const take_token[] = {"parallel_join", "task_begin", "task_resume",
+                                             "taskloop_begin", NULL};
+    typedef const struct pomp_region *Site;
+    g_autofree char *symbol = g_strconcat("pomp_", step->call, NULL);
+    void *function = dlsym(RTLD_DEFAULT, symbol);
+    if (!function)
+        script_fail("no such call", step->call);
+    else if (!step->region)
+        ((void (*)(void))function)();
+    else if (call_is(give_token))
+        *labelled() = ((pomp_token(*)(Site))function)(step->region);
+    else if (call_is(take_token))
+        ((void (*)(Site, pomp_token))function)(step->region, *labelled());
+    else if (g_str_has_prefix(step->call, "test_"))
+        ((__typeof__(&pomp_test_lock))function)(step->region, test_routine, labelled());
+    else if (g_str_has_suffix(step->call, "_lock"))
+        ((__typeof__(&pomp_set_lock))function)(step->region, lock_routine, labelled());
+    else
+        ((void (*)(Site))function)(step->region);
+}
+
+static void perform_step(void)
+{
+    now = step->time;
+    if (g_str_equal(step->call, "cpu"))
+        cpu = atoi(argument(0));
+    else if (g_str_equal(step->call, "exit"))
+        exit(0);
+    else if (g_str_equal(step->call, "kill"))
+        raise(SIGKILL);
+    else if (g_str_equal(step->call, "parallel_begin"))
+        pomp_parallel_begin(step->region, *labelled(), atoi(argument(1)), atoi(argument(2)));
+    else
+        call_runtime();
+}
+
+/* Like OpenMP's workers, these threads are still there when the process ends. */
+static G_NORETURN void *act(void *data)
+{
+    Actor *actor = data;
+    cpu = (int)(actor - actors);
+    for (;;) {
+        sem_wait(&actor->turn);
+        perform_step();
+        sem_post(&step_done);
+    }
+}
+
+static void hand_step_over(void)
+{
+    if (step->thread >= MOST_THREADS)
+        script_fail("the thread's number is too high", step->call);
+    Actor *actor = &actors[step->thread];
+    if (!actor->started) {
+        pthread_t thread;
+        sem_init(&actor->turn, 0, 0);
+        if (pthread_create(&thread, NULL, act, actor) != 0)
+            script_fail("cannot start a thread", step->call);
+        actor->started = true;
+    }
+    sem_post(&actor->turn);
+    sem_wait(&step_done);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && !freopen(argv[1], "r", stdin))
+        script_fail("cannot read", argv[1]);
+    static GArray *steps;
+    steps = script_read();
+    labels = g_hash_table_new(g_str_hash, g_str_equal);
+    sem_init(&step_done, 0, 0);
+    setenv("POMP_CLOCK", "monotonic", 1);
+    pomp_init();
+    for (guint index = 0; index < steps->len; index++) {
+        step = &g_array_index(steps, Step, index);
+        if (step->thread == 0)
+            perform_step();
+        else
+            hand_step_over();
+    }
+    return 0;
+}

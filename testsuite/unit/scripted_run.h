@@ -1,0 +1,13 @@
+/*
+ * Makes a real run, with exact timestamps, by playing a script of POMP calls through the runtime.
+ * testsuite/player/script.h describes the script.
+ */
+#ifndef OPARI_TESTSUITE_SCRIPTED_RUN_H
+#define OPARI_TESTSUITE_SCRIPTED_RUN_H
+
+#include "opari/read/run.h"
+
+/* The traced run, in a temporary folder that goes when the test program ends. Never NULL. */
+Run *scripted_run(const char *script);
+
+#endif
