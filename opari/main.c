@@ -39,7 +39,7 @@ static void print_help(FILE *stream)
           stream);
 }
 
-static int run_command(const Command *command, int argc, char **argv)
+static int start_command(const Command *command, int argc, char **argv)
 {
     g_autofree char *name = g_strconcat("opari ", command->name, NULL);
     g_set_prgname(name);
@@ -63,9 +63,9 @@ static int dispatch(int argc, char **argv)
     }
     const Command *command = find_command(word);
     if (command)
-        return run_command(command, argc - 1, argv + 1);
+        return start_command(command, argc - 1, argv + 1);
     if (strpbrk(word, "./") || *word == '-' || g_file_test(word, G_FILE_TEST_IS_REGULAR))
-        return run_command(&rewrite_command, argc, argv);
+        return start_command(&rewrite_command, argc, argv);
     command_fail("'%s' is not a command; 'opari --help' lists them", word);
     return STATUS_USAGE;
 }
