@@ -1,0 +1,131 @@
+/*
+ * opari-dump [--trace] FILE...: prints process files just as the decoder gives them, one fact a
+ * line, with times in nanoseconds. It fails if a file contradicts itself: a tree whose children
+ * exceed their parent, or a trace that does not balance or disagrees with the profile.
+ */
+#include "runtime/format/trace.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#define BILLION 1e9
+
+static const char *const event_names[] = {
+    "enter",      "leave",    "fork",         "team_begin",  "team_end", "join",    "task_create",
+    "task_begin", "task_end", "task_suspend", "task_resume", "acquire",  "release", "cpu",
+    "off",        "on",       "skip_begin",   "skip_end",    "layer"};
+
+static bool sound = true;
+
+static void check(bool holds, const char *what, const SnapshotThread *thread, uint32_t node)
+{
+    if (!holds)
+        fprintf(stderr, "thread %u, node %u: %s\n", thread->position, node, what);
+    sound &= holds;
+}
+
+static void print_name(const Snapshot *snapshot, const SnapshotNode *node)
+{
+    const SnapshotRegion *region = &snapshot->regions[node->region];
+    printf("%s%s%s", region->kind, *region->name ? ":" : "", region->name);
+}
+
+static void print_path(const Snapshot *snapshot, const SnapshotThread *thread, uint32_t index)
+{
+    if (thread->nodes[index].parent != SNAPSHOT_NONE) {
+        print_path(snapshot, thread, thread->nodes[index].parent);
+        putchar('/');
+    }
+    print_name(snapshot, &thread->nodes[index]);
+}
+
+static void print_nodes(const Snapshot *snapshot, const SnapshotThread *thread)
+{
+    g_autofree double *below = g_new0(double, thread->node_count + 1);
+    for (uint32_t index = 0; index < thread->node_count; index++)
+        below[MIN(thread->nodes[index].parent, thread->node_count)] += thread->nodes[index].time;
+    for (uint32_t index = 0; index < thread->node_count; index++) {
+        const SnapshotNode *node = &thread->nodes[index];
+        printf("node %u ", thread->position);
+        print_path(snapshot, thread, index);
+        printf(" visits=%" PRIu64 " time=%.0f self=%.0f outer=%.0f min=%.0f max=%.0f error=%.0f"
+               " skipped=%" PRIu64 " overhead=%.0f unclosed=%" PRIu64 "\n",
+               node->visits, node->time * BILLION, node->self * BILLION, node->outer_time * BILLION,
+               node->min * BILLION, node->max * BILLION, node->error * BILLION,
+               node->skipped_visits, node->overhead * BILLION,
+               snapshot->regions[node->region].unclosed);
+        check(ABS(node->time - node->self - below[index]) * BILLION < 1,
+              "self and children do not add up", thread, index);
+    }
+    check(below[thread->node_count] * BILLION < (double)snapshot->end + 1,
+          "the thread outlasts its process", thread, 0);
+}
+
+static void print_event(const Snapshot *snapshot, const SnapshotThread *thread,
+                        const TraceEvent *event)
+{
+    printf("event %u %" PRIu64 " %s ", thread->position, event->time, event_names[event->type]);
+    if (event->node != SNAPSHOT_NONE)
+        print_name(snapshot, &thread->nodes[event->node]);
+    if (event->id)
+        printf(" %" PRIx64, event->id);
+    for (uint32_t index = 0; index < event->value_count; index++)
+        printf(" %" PRIu64, event->values[index]);
+    putchar('\n');
+}
+
+static void read_trace(const Snapshot *snapshot, uint32_t index, bool print)
+{
+    const SnapshotThread *thread = &snapshot->threads[index];
+    g_autofree uint64_t *entries = g_new0(uint64_t, thread->node_count + 1);
+    TraceCursor *cursor = trace_open(snapshot, index);
+    TraceEvent event;
+    uint64_t events = 0;
+    int64_t depth = 0;
+    for (; trace_next(cursor, &event); events++) {
+        depth += (event.type == TRACE_ENTER) - (event.type == TRACE_LEAVE);
+        entries[MIN(event.node, thread->node_count)] += event.type == TRACE_ENTER;
+        if (print)
+            print_event(snapshot, thread, &event);
+    }
+    printf("trace %u events=%" PRIu64 " bytes=%" PRIu64 "\n", thread->position, events,
+           thread->trace_bytes);
+    check(depth == 0 && !trace_damaged(cursor), "the trace is broken", thread, 0);
+    trace_close(cursor);
+
+    bool whole = snapshot->state == PROCESS_FINISHED && !snapshot->faults && !snapshot->budget;
+    for (uint32_t node = 0; whole && node < thread->node_count; node++)
+        check(entries[node] >= thread->nodes[node].visits, "the trace lacks visits", thread, node);
+}
+
+static void print_process(const Snapshot *snapshot, bool print_events)
+{
+    static const char *const states[] = {"finished", "running", "cut_short"};
+    printf("process %u.%u state=%s faults=%u threads=%u end=%" PRIu64 " trace_end=%" PRIu64
+           " off=%.0f timed_cost=%.1f counted_cost=%.1f\n",
+           snapshot->rank, snapshot->sequence, states[snapshot->state], snapshot->faults,
+           snapshot->thread_count, snapshot->end, snapshot->trace_end, snapshot->off_time * BILLION,
+           snapshot->timed_cost * BILLION, snapshot->counted_cost * BILLION);
+    for (uint32_t index = 0; index < snapshot->thread_count; index++) {
+        print_nodes(snapshot, &snapshot->threads[index]);
+        if (snapshot->traced)
+            read_trace(snapshot, index, print_events);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    bool print_events = argc > 1 && g_str_equal(argv[1], "--trace");
+    for (int index = 1 + print_events; index < argc; index++) {
+        char error[SNAPSHOT_ERROR_SIZE];
+        Snapshot *snapshot = snapshot_read(argv[index], error);
+        if (snapshot)
+            print_process(snapshot, print_events);
+        else
+            fprintf(stderr, "%s: %s\n", argv[index], error);
+        sound &= snapshot != NULL;
+        snapshot_free(snapshot);
+    }
+    return !sound;
+}
