@@ -1,9 +1,11 @@
 /* The text report's tables: the rows that cost most, with the small ones folded away. */
 #include "opari/present/page.h"
 
+#include "opari/read/region_columns.h"
+
 #include <math.h>
 
-enum { PLACE_WIDTH = 28, DEEPEST_INDENT = 12 };
+enum { PLACE_WIDTH = 28, DEEPEST_INDENT = 12, MOST_PHASES = 10 };
 
 /* A row is small below this share of thread time. */
 static const double SMALL_SHARE = 0.005;
@@ -143,12 +145,13 @@ static void print_section(const Page *page, const Section *section)
     if (shown == 0 || (is_small && !page->view.all))
         return;
     bool spreads = page->group.count > 1;
+    /* The headings are padded so that the sections line up. */
     const Column columns[] = {{.heading = section->heading},
                               {.heading = error_heading(section->rows, shown)},
                               {.heading = "share"},
-                              {.heading = "visits"},
-                              {.heading = spreads ? "least" : NULL},
-                              {.heading = spreads ? "most" : NULL},
+                              {.heading = " visits"},
+                              {.heading = spreads ? "  least" : NULL},
+                              {.heading = spreads ? "   most" : NULL},
                               {.heading = spreads ? "on" : NULL},
                               {.heading = "region", .layout = LAYOUT_CUT_END},
                               {.heading = "where", .layout = LAYOUT_CUT_END}};
@@ -165,20 +168,74 @@ static int compare_sections(const void *left, const void *right)
     return (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
+static int compare_times(gconstpointer left, gconstpointer right)
+{
+    double a = (*(const Row *const *)left)->values.time;
+    double b = (*(const Row *const *)right)->values.time;
+    return (a < b) - (a > b);
+}
+
+static void add_phase_row(const Page *page, Table *table, const Row *row)
+{
+    const Values *values = &row->values;
+    g_autofree char *title = region_title(row->region);
+    g_autofree char *place = describe_place_and_function(page, row->region);
+    table_add(table,
+              (Cell[]){time_cell(row, values->time, values->error > 0), COUNT_CELL(values->visits),
+                       extreme_cell(values, values->min), extreme_cell(values, values->max),
+                       TEXT_CELL(title), TEXT_CELL(place)});
+}
+
+/* A user region or function is mostly the regions inside it, which self time does not show. */
+static void print_phases(const Page *page, GArray *rows)
+{
+    static const Column columns[] = {{.heading = "Inclusive"},
+                                     {.heading = "visits"},
+                                     {.heading = "shortest"},
+                                     {.heading = "longest"},
+                                     {.heading = "region", .layout = LAYOUT_CUT_END},
+                                     {.heading = "where", .layout = LAYOUT_CUT_END}};
+    g_autoptr(GPtrArray) phases = g_ptr_array_new();
+    bool adds_to_self = false;
+    for (unsigned index = 0; index < rows->len; index++) {
+        Row *row = &g_array_index(rows, Row, index);
+        bool is_phase = row->region->kind == KIND_USER || row->region->kind == KIND_FUNCTION;
+        if (is_phase && (page->view.all || page_share(page, row->values.time) >= SMALL_SHARE))
+            g_ptr_array_add(phases, row);
+        adds_to_self |=
+            is_phase && page_share(page, row->values.time - row->values.self) >= SMALL_SHARE;
+    }
+    if (!adds_to_self)
+        return;
+    g_ptr_array_sort(phases, compare_times);
+    g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
+    unsigned shown = page->view.all ? phases->len : MIN(phases->len, MOST_PHASES);
+    for (unsigned index = 0; index < shown; index++)
+        add_phase_row(page, table, row_at(phases, index));
+    print_table(page, table, phases, shown);
+}
+
+/* Such as the parallel half of a combined directive. */
+static bool is_empty_shell(const Row *row)
+{
+    return row->values.self == 0 && row->values.time > 0;
+}
+
 static void print_regions(const Page *page)
 {
     enum { SECTION_MPI = ACTIVITY_UNKNOWN + 1 };
-    Section sections[] = {[ACTIVITY_WORK] = {"Work", {8, 20}, g_ptr_array_new(), 0},
-                          [ACTIVITY_WAIT] = {"Waiting", {6, 12}, g_ptr_array_new(), 0},
+    Section sections[] = {[ACTIVITY_WORK] = {"    Work", {8, 20}, g_ptr_array_new(), 0},
+                          [ACTIVITY_WAIT] = {" Waiting", {6, 12}, g_ptr_array_new(), 0},
                           [ACTIVITY_OVERHEAD] = {"Managing", {0, 6}, g_ptr_array_new(), 0},
-                          [ACTIVITY_UNKNOWN] = {"Unknown", {4, 8}, g_ptr_array_new(), 0},
-                          [SECTION_MPI] = {"MPI", {6, 12}, g_ptr_array_new(), 0}};
+                          [ACTIVITY_UNKNOWN] = {" Unknown", {4, 8}, g_ptr_array_new(), 0},
+                          [SECTION_MPI] = {"     MPI", {6, 12}, g_ptr_array_new(), 0}};
     g_autoptr(GArray) rows = summary_by_region(page->group);
     for (unsigned index = 0; index < rows->len; index++) {
         Row *row = &g_array_index(rows, Row, index);
         Section *section =
             &sections[row->region->kind == KIND_MPI ? SECTION_MPI : (int)row->region->activity];
-        g_ptr_array_add(section->rows, row);
+        if (page->view.all || !is_empty_shell(row))
+            g_ptr_array_add(section->rows, row);
         section->seconds += row->values.self;
     }
     qsort(sections, G_N_ELEMENTS(sections), sizeof *sections, compare_sections);
@@ -186,6 +243,7 @@ static void print_regions(const Page *page)
         print_section(page, &sections[index]);
         g_ptr_array_unref(sections[index].rows);
     }
+    print_phases(page, rows);
 }
 
 static char *indented_title(const CallPath *path)

@@ -5,6 +5,9 @@
 
 enum { BAR_WIDTH = 30, MOST_GROUPS = 16 };
 
+/* From this share of thread time on, the report points to the analysis. */
+static const double NOTABLE_LOSS = 0.1;
+
 static void print_sentences(const Page *page, const char *lead, const GPtrArray *sentences)
 {
     if (sentences->len > 0)
@@ -87,6 +90,33 @@ static void print_groups(Page page)
         fprintf(page.stream, "\n... and the rows of %u more; --all shows them\n", count - shown);
 }
 
+static const char *legend(const Page *page)
+{
+    if (page->view.tree)
+        return "Total is the time of all threads in a path and below it.";
+    if (page->group.count == 1 || page->view.by == BY_THREAD)
+        return "A row leaves out the regions inside it.";
+    return "A row sums all threads, without inner regions. One thread had the least, and one "
+           "('on') the most.";
+}
+
+static void print_closing(const Page *page)
+{
+    g_autoptr(GPtrArray) sentences = report_caveats(page->run);
+    g_ptr_array_insert(sentences, 0, g_strdup(legend(page)));
+    const double *seconds = page->split.seconds;
+    if (page_share(page, seconds[SHARE_WAITING] + seconds[SHARE_IDLE] + seconds[SHARE_MPI]) >=
+        NOTABLE_LOSS)
+        g_ptr_array_add(
+            sentences,
+            g_strdup(
+                page->run->traced
+                    ? "For the causes of the lost time, and what a fix could gain: opari analyze"
+                    : "For the causes of the lost time, and what a fix could gain: opari run "
+                      "--trace -- PROGRAM"));
+    print_sentences(page, "", sentences);
+}
+
 void report_print_text(const Run *run, ReportView view, FILE *stream)
 {
     g_autoptr(Places) places = run_places(run);
@@ -100,6 +130,5 @@ void report_print_text(const Run *run, ReportView view, FILE *stream)
         print_group_splits(&page);
         print_groups(page);
     }
-    g_autoptr(GPtrArray) caveats = report_caveats(run);
-    print_sentences(&page, "", caveats);
+    print_closing(&page);
 }

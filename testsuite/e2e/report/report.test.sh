@@ -99,6 +99,8 @@ region b user a.c:2 name=b
 END
     expect_status 0 opari report --format json
     expect_row user 1 '[2,10,8]'
+    opari report | grep -A1 '^Inclusive' >out
+    expect_match out '^ +10.0 ms +2 .* 10.0 ms +user \(a\)'
 }
 
 test_small_rows_fold_away() {
@@ -125,15 +127,15 @@ region b user /$long/$long.c:77 name=$long function=$long
 END
     for view in --all --tree --by=thread; do
         for format in text csv json; do
-            opari report $view --format $format >$format
-            expect_no_match $format '[[:cntrl:]]'
-            iconv -f UTF-8 -t UTF-8 $format >/dev/null
+            opari report $view --format $format >out.$format
+            expect_no_match out.$format '[[:cntrl:]]'
+            iconv -f UTF-8 -t UTF-8 out.$format >/dev/null
         done
-        expect_narrow text
+        expect_narrow out.text
     done
-    expect_match text 'x\.c:77'
-    expect_match csv "^user,\"'=cmd"
-    expect_json json '[.regions[] | select(.line == 1)][0].name' '"=cmd|\n\u001b]0;t\u0007"'
+    expect_match out.text 'x\.c:77'
+    expect_match out.csv "^user,\"'=cmd"
+    expect_json out.json '[.regions[] | select(.line == 1)][0].name' '"=cmd|\n\u001b]0;t\u0007"'
 }
 
 test_what_is_not_known_is_said() {
