@@ -15,6 +15,7 @@ enum {
     EXACT_REVIEW = 64,
     SAMPLED_REVIEW = 8,
     SAMPLE_COST = 8, /* a rare visit finds the code cold, and costs as much as this many */
+    HOSTING_COST = 3,
     LONGEST_INTERVAL = 16384,
     LONGEST_STRIDE = 32,
     NODES_SHARING = 2, /* one node may spend this fraction of the budget */
@@ -44,7 +45,9 @@ static int visit_cost(const Node *node)
 {
     if (node->traits & NODE_TEAM)
         return 6;
-    return node->traits & (NODE_HAS_PARTS | NODE_TASK) ? 2 : 1;
+    if (node->traits & NODE_TASK)
+        return 4;
+    return node->traits & NODE_HAS_PARTS ? 2 : 1;
 }
 
 static void set_interval(Lane *lane, Node *node, uint16_t interval)
@@ -132,22 +135,25 @@ void budget_review(Lane *lane, Node *node, uint64_t ticks)
         return;
     }
     uint64_t now = lane->thread.last;
-    double timed = node->interval > 1 ? SAMPLED_REVIEW * SAMPLE_COST : EXACT_REVIEW;
+    double count = node->interval > 1 ? SAMPLED_REVIEW : EXACT_REVIEW;
+    double hosting = (double)node->hosted * HOSTING_COST;
+    double timed = count * (node->interval > 1 ? SAMPLE_COST : 1) + hosting;
     double cost = visit_cost(node);
     lane->spending.spent += timed * cost * process->now.record->costs.timed;
     review_thread(&lane->spending, now);
 
     /* Long visits pay for themselves, however much the thread's other nodes spend. */
     double earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
-    earned = MAX(earned, timed * MIN((double)ticks / (cost * least_gap()), 2));
+    earned = MAX(earned, count * MIN((double)ticks / (cost * least_gap()), 2));
     node->bank = (int16_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
-    double interval =
-        SAMPLE_COST * (double)(node->visits - node->reviewed_visits) / MAX(earned, 1e-9);
+    double interval = (SAMPLE_COST + hosting / count) *
+                      ((uint32_t)node->visits - node->reviewed_visits) / MAX(earned, 1e-9);
     bool exact = node->bank > (node->interval > 1 ? BANK_TO_RESUME : 0);
     set_interval(lane, node, exact ? 1 : (uint16_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
 
     update_guess(node);
     node->review = exact ? EXACT_REVIEW : SAMPLED_REVIEW;
     node->reviewed_at = now;
-    node->reviewed_visits = node->visits;
+    node->reviewed_visits = (uint32_t)node->visits;
+    node->hosted = 0;
 }

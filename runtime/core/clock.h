@@ -15,6 +15,15 @@ HOT uint64_t clock_cycles(void)
 #endif
 }
 
+/* The cycle counter can be read while earlier instructions are still running, unless this is first.
+ */
+HOT void clock_await_instructions(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_lfence();
+#endif
+}
+
 HOT uint64_t clock_read(bool cycles)
 {
     return LIKELY(cycles) ? clock_cycles() : clock_monotonic();

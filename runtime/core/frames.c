@@ -54,6 +54,7 @@ unsigned frames_schedule(Lane *lane, Frame *frame)
         return 0;
     frame->weight = node->interval;
     budget_draw(lane, node);
+    clock_await_instructions();
     return FRAME_SAMPLED;
 }
 

@@ -47,8 +47,10 @@ void tasks_prepare_host(Lane *lane)
 void tasks_start(Lane *lane, Frame *frame, unsigned state, TraceEventType type, uint64_t id)
 {
     unsigned host = frame[-1].state;
-    if (!(state & FRAME_EXACT) && ((host & FRAME_TIMED) || lane->credit))
+    if (!(state & FRAME_EXACT) && ((host & FRAME_TIMED) || lane->credit)) {
         state |= FRAME_CLOCKED | (host & FRAME_TRACED);
+        frame[-1].node->hosted++;
+    }
     frame->credit = lane->credit;
     frame->id = id;
     lane->credit = state & (FRAME_EXACT | FRAME_SAMPLED) ? TASK_CREDIT : 0;

@@ -214,7 +214,10 @@ HOT bool warm_open_part(Lane *lane, uint64_t key, unsigned also)
 /* A sampled visit closes the general way, but must not see the time that this takes. */
 HOT bool warm_end_sample(Lane *lane, Frame *frame)
 {
-    if ((frame->state & (FRAME_SAMPLED | FRAME_FINISHED)) == FRAME_SAMPLED && warm_read_clock(lane))
+    if ((frame->state & (FRAME_SAMPLED | FRAME_FINISHED)) != FRAME_SAMPLED)
+        return false;
+    clock_await_instructions();
+    if (warm_read_clock(lane))
         frame->state |= FRAME_FINISHED;
     return false;
 }

@@ -10,7 +10,7 @@
 
 #define NORMAL_95 1.96
 /* A sample has the clock's cost taken out, which is known to about this share. */
-#define CALIBRATION_DOUBT 0.25
+#define CALIBRATION_DOUBT 0.75
 
 typedef struct {
     uint32_t first_child;
@@ -184,6 +184,10 @@ static void finish_node(const Tree *tree, uint32_t index, double uncertainty)
         node->skipped_time = MAX(node->time - seconds(tree, (double)record->ticks), 0);
     else if (!(record->traits & NODE_TEAM) && !is_borrowed(record))
         node->error += links->guessed * uncertainty;
+    /* The truth lies between nothing and the parent's time. */
+    double most = node->parent == SNAPSHOT_NONE ? (double)tree->snapshot->end * 1e-9
+                                                : tree->thread->nodes[node->parent].time;
+    node->error = MIN(node->error, most);
     estimate_overhead(tree, index);
 }
 

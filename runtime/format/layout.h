@@ -149,7 +149,8 @@ struct Node {
     uint64_t head; /* how the trace enters it */
     uint64_t next_sample;
     uint64_t reviewed_at;
-    uint64_t reviewed_visits;
+    uint32_t reviewed_visits;
+    uint32_t hosted; /* tasks that were clocked for its sake since then */
     uint64_t lending_from;
     struct Team *teams;
 };

@@ -42,7 +42,7 @@ static void print_path(const Snapshot *snapshot, const SnapshotThread *thread, u
 
 static void print_nodes(const Snapshot *snapshot, const SnapshotThread *thread)
 {
-    g_autofree double *below = g_new0(double, thread->node_count + 1);
+    double *below = g_new0(double, thread->node_count + 1);
     for (uint32_t index = 0; index < thread->node_count; index++)
         below[MIN(thread->nodes[index].parent, thread->node_count)] += thread->nodes[index].time;
     for (uint32_t index = 0; index < thread->node_count; index++) {
@@ -60,6 +60,7 @@ static void print_nodes(const Snapshot *snapshot, const SnapshotThread *thread)
     }
     check(below[thread->node_count] * BILLION < (double)snapshot->end + 1,
           "the thread outlasts its process", thread, 0);
+    g_free(below);
 }
 
 static void print_event(const Snapshot *snapshot, const SnapshotThread *thread,
@@ -78,7 +79,7 @@ static void print_event(const Snapshot *snapshot, const SnapshotThread *thread,
 static void read_trace(const Snapshot *snapshot, uint32_t index, bool print)
 {
     const SnapshotThread *thread = &snapshot->threads[index];
-    g_autofree uint64_t *entries = g_new0(uint64_t, thread->node_count + 1);
+    uint64_t *entries = g_new0(uint64_t, thread->node_count + 1);
     TraceCursor *cursor = trace_open(snapshot, index);
     TraceEvent event;
     uint64_t events = 0;
@@ -97,6 +98,7 @@ static void read_trace(const Snapshot *snapshot, uint32_t index, bool print)
     bool whole = snapshot->state == PROCESS_FINISHED && !snapshot->faults && !snapshot->budget;
     for (uint32_t node = 0; whole && node < thread->node_count; node++)
         check(entries[node] >= thread->nodes[node].visits, "the trace lacks visits", thread, node);
+    g_free(entries);
 }
 
 static void print_process(const Snapshot *snapshot, bool print_events)

@@ -20,7 +20,7 @@ test_alike_visits_are_counted_exactly_and_estimated_well() {
     time=$(total time '.*tiny') error=$(total error '.*tiny')
     expect_near "$time" 20000000 5 time
     expect_between 20000000 $((time - error)) $((time + error)) 'the true time'
-    expect_between "$error" 1 $((time / 10)) error
+    expect_between "$error" 1 $((time / 5)) error
     expect_near "$(total time user:all)" 40000000 1 'the whole run'
     expect_node user:all error=0
 }

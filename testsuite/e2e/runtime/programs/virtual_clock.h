@@ -19,7 +19,7 @@ static void spend(long long nanoseconds)
 int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
     (void)clock_id;
-    long long now = virtual_time += READING;
+    long long now = atomic_fetch_add(&virtual_time, READING) + READING;
     *tp = (struct timespec){now / 1000000000, now % 1000000000};
     return 0;
 }
