@@ -75,7 +75,7 @@ static Directive *faulty_pomp_directive(CReader *reader, size_t offset)
         c_reader_fail(reader, offset,
                       "expected 'instrument', 'noinstrument', or 'inst' and one of init, "
                       "finalize, on, off, begin(NAME), altend(NAME) and end(NAME)");
-    static const Term faulty = {"inst", DIRECTIVE_POMP | DIRECTIVE_DECLARATIVE, NULL};
+    static const Term faulty = {"inst", DIRECTIVE_POMP | DIRECTIVE_DECLARATIVE, NULL, "inst"};
     return directive_implied(&faulty);
 }
 

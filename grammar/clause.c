@@ -55,7 +55,7 @@ bool clause_has_modifier(const Clause *clause, const char *modifier)
 {
     for (guint i = clause_last_group_start(clause); i-- > 0;) {
         g_autofree char *text = field_text(clause, i);
-        if (g_str_equal(text, modifier))
+        if (g_ascii_strcasecmp(text, modifier) == 0)
             return true;
     }
     return false;

@@ -5,7 +5,10 @@ static void construct_free(gpointer data)
     Construct *construct = data;
     directive_free(construct->directive);
     g_clear_pointer(&construct->loop_variables, g_ptr_array_unref);
+    g_clear_pointer(&construct->inner_counters, g_ptr_array_unref);
+    g_clear_pointer(&construct->early_values, g_array_unref);
     g_free(construct->trailer);
+    g_free(construct->postscript);
     g_free(construct);
 }
 
@@ -40,6 +43,11 @@ guint constructs_before(const GPtrArray *constructs, size_t offset)
             high = middle;
     }
     return low;
+}
+
+size_t construct_end(const Construct *construct)
+{
+    return MAX(construct->body.end, construct->closer.end);
 }
 
 bool construct_has_trait(const Construct *construct, unsigned traits)
@@ -113,7 +121,7 @@ static bool is_cancelled_by(const Construct *construct, const Directive *cancel)
     if (directive_clause(cancel, "taskgroup"))
         return directive_has_leaf(directive, "task") || directive_has_leaf(directive, "taskloop");
     for (unsigned i = 0; i < directive->leaf_count; i++)
-        if (directive_clause(cancel, directive->leaves[i]->name))
+        if (directive_clause(cancel, directive->leaves[i]->spelling))
             return true;
     return false;
 }

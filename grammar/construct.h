@@ -16,6 +16,12 @@ typedef enum {
     FORM_CALL      /* a routine's name and opening parenthesis */
 } ConstructForm;
 
+/* An expression in the source, and its text on one line. */
+typedef struct {
+    Span span;
+    const char *text;
+} Expression;
+
 typedef struct Construct {
     Directive *directive;
     ConstructForm form;
@@ -45,6 +51,17 @@ typedef struct Construct {
     Span iteration;            /* all after the innermost loop's header; empty if not known */
     bool may_vectorise;        /* a call in that body might cost the loop its vectorisation */
     GPtrArray *loop_variables; /* those declared before the loops; NULL if not known */
+    bool leaves_iteration;     /* a jump may pass a call at the end of an iteration */
+    GPtrArray *inner_counters; /* of other loops inside, which a region makes private unasked */
+    GArray *early_values; /* Expression: bounds that are worked out before the fork, as a chunk size
+                             then is; NULL if each thread works them out */
+
+    /* For a language with END directives, whose declarations precede all statements. */
+    Span closer;          /* the END directive, where the body ends; empty if there is none */
+    char *postscript;     /* lines that must follow it in a text that is changed at all */
+    size_t declarations;  /* where its procedure can take more */
+    const char *function; /* the name of that procedure */
+    bool static_locals;   /* all threads that run that procedure share its variables */
 } Construct;
 
 GPtrArray *constructs_new(void);
@@ -64,6 +81,9 @@ void construct_mark_cancelled(const Construct *cancel);
 
 /* How many of the sorted constructs start before offset. */
 guint constructs_before(const GPtrArray *constructs, size_t offset);
+
+/* Past its body and any END directive. */
+size_t construct_end(const Construct *construct);
 
 bool construct_has_trait(const Construct *construct, unsigned traits);
 

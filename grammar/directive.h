@@ -17,6 +17,7 @@ typedef struct {
     const Term *term; /* NULL if unknown */
     GArray *fields;   /* ClauseField; NULL if it has no parentheses */
     size_t offset;    /* in the directive's text */
+    bool closing;     /* it stands on the END directive */
 } Clause;
 
 enum { DIRECTIVE_MAX_LEAVES = 8 };

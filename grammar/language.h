@@ -2,6 +2,6 @@
 #ifndef OPARI_GRAMMAR_LANGUAGE_H
 #define OPARI_GRAMMAR_LANGUAGE_H
 
-typedef enum { LANGUAGE_C, LANGUAGE_CXX } Language;
+typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
 
 #endif

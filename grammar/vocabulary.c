@@ -4,6 +4,7 @@ static void term_free(gpointer data)
 {
     Term *term = data;
     g_free(term->name);
+    g_free(term->spelling);
     g_strfreev(term->related);
     g_free(term);
 }
@@ -23,11 +24,25 @@ void vocabulary_free(Vocabulary *vocabulary)
     g_free(vocabulary);
 }
 
-void vocabulary_add(GHashTable *terms, const char *name, unsigned traits, GStrv related)
+static void add_term(GHashTable *terms, const char *name, unsigned traits, GStrv related,
+                     const char *spelling)
 {
     Term *term = g_new(Term, 1);
-    *term = (Term){g_strdup(name), traits, g_strdupv(related)};
-    g_hash_table_replace(terms, term->name, term);
+    *term = (Term){g_strdup(name), traits, g_strdupv(related), g_strdup(spelling)};
+    g_hash_table_replace(terms, term->spelling, term);
+}
+
+void vocabulary_add(GHashTable *terms, const char *name, unsigned traits, GStrv related)
+{
+    add_term(terms, name, traits, related, name);
+}
+
+bool vocabulary_respell(Vocabulary *vocabulary, const char *name, const char *spelling)
+{
+    const Term *term = g_hash_table_lookup(vocabulary->directives, name);
+    if (term)
+        add_term(vocabulary->directives, term->name, term->traits, term->related, spelling);
+    return term != NULL;
 }
 
 bool term_relates_to(const Term *term, const char *leaf)

@@ -45,6 +45,7 @@ typedef struct {
     char *name; /* with an underscore between words */
     unsigned traits;
     GStrv related;
+    char *spelling; /* in the source language, which is most often the name */
 } Term;
 
 typedef struct {
@@ -56,6 +57,9 @@ void vocabulary_free(Vocabulary *vocabulary);
 
 /* Adds to one of the two tables, in place of any term of that name. */
 void vocabulary_add(GHashTable *terms, const char *name, unsigned traits, GStrv related);
+
+/* Lets a directive also be written in another way. False if there is none of that name. */
+bool vocabulary_respell(Vocabulary *vocabulary, const char *name, const char *spelling);
 
 bool term_relates_to(const Term *term, const char *leaf);
 bool term_is(const Term *term, const char *name);

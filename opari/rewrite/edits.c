@@ -8,7 +8,7 @@ enum { MAX_INDENT = 256 };
 typedef struct {
     GString *out;
     const Source *source;
-    MarkerStyle style;
+    const Syntax *syntax;
     const char *newline;
     size_t copied;      /* the source before this offset has been dealt with */
     bool interrupted;   /* lines have been inserted since source was last copied */
@@ -33,28 +33,15 @@ void edits_add(GArray *edits, Edit edit)
     g_array_append_val(edits, edit);
 }
 
-void edits_append_escaped(GString *out, const char *text)
-{
-    for (const char *at = text; *at; at++) {
-        bool ends_trigraph = *at == '?' && at > text && at[-1] == '?';
-        if (*at == '"' || *at == '\\' || ends_trigraph)
-            g_string_append_c(g_string_append_c(out, '\\'), *at);
-        else if (g_ascii_isprint(*at))
-            g_string_append_c(out, *at);
-        else
-            g_string_append_printf(out, "\\%03o", (unsigned char)*at);
-    }
-}
-
 static void write_marker(Writer *writer, Position position, bool generated)
 {
-    bool preprocessed = writer->style == MARKERS_PREPROCESSED;
+    bool preprocessed = writer->syntax->preprocessed;
     bool needs_file = preprocessed || !writer->file_named || writer->source->line_markers->len > 1;
     if (!needs_file && writer->next_line == position.line)
         return;
-    g_string_append_printf(writer->out, preprocessed ? "# %u" : "#line %u", position.line);
+    g_string_append_printf(writer->out, "%s%u", writer->syntax->marker, position.line);
     if (needs_file) {
-        edits_append_escaped(g_string_append(writer->out, " \""), position.file);
+        syntax_append_file_name(g_string_append(writer->out, " \""), writer->syntax, position.file);
         g_string_append_c(writer->out, '"');
     }
     if (preprocessed && (generated || position.system_header))
@@ -130,17 +117,105 @@ static size_t code_start(const Source *source, size_t offset)
     return start;
 }
 
-static void write_line(Writer *writer, const Edit *edit, const char *line, size_t length)
+/* Returns the column that it has reached. A fixed form has its directives at the margin. */
+static size_t indent_line(Writer *writer, size_t anchor, const char *line)
 {
-    bool is_code = *line != '#' || g_str_has_prefix(line, "#pragma");
+    const Syntax *syntax = writer->syntax;
+    if (*line == '#' || syntax->preprocessed || (syntax->margin && *line == '!'))
+        return 0;
+    size_t start = code_start(writer->source, anchor);
+    if (!syntax->width) {
+        write_indent(writer, start);
+        return 0;
+    }
+    size_t depth = MIN(start - source_line(writer->source, start).start, syntax->width / 4);
+    int column = (int)MAX(depth, syntax->margin);
+    g_string_append_printf(writer->out, "%*s", column, "");
+    return (size_t)column;
+}
+
+static void write_line(Writer *writer, const Edit *edit, const char *line)
+{
+    bool is_code =
+        (*line != '#' || g_str_has_prefix(line, "#pragma")) && edit->kind != EDIT_DECLARATIONS;
     if (is_code)
         write_marker(writer, source_position(writer->source, edit->anchor),
                      edit->kind == EDIT_GENERATED);
-    if (*line != '#' && writer->style == MARKERS_LINE)
-        write_indent(writer, code_start(writer->source, edit->anchor));
-    g_string_append(g_string_append_len(writer->out, line, (gssize)length), writer->newline);
+    size_t column = indent_line(writer, edit->anchor, line);
+    unsigned pieces =
+        syntax_append_folded(writer->out, writer->syntax, line, column, writer->newline);
+    g_string_append(writer->out, writer->newline);
     /* A conditional may hide a marker from the compiler. */
-    writer->next_line = is_code ? writer->next_line + 1 : 0;
+    writer->next_line = is_code ? writer->next_line + pieces : 0;
+}
+
+/* In a fixed form, a tab within the margin stands for the rest of the margin. */
+static size_t column_of(const Syntax *syntax, const char *line, size_t length)
+{
+    const char *tab = memchr(line, '\t', MIN(length, syntax->margin));
+    if (!tab)
+        return length;
+    size_t before = (size_t)(tab - line) + 1;
+    before += before < length && g_ascii_isdigit(line[before]);
+    return length - before + syntax->margin;
+}
+
+static size_t source_column(const Writer *writer, size_t offset)
+{
+    size_t start = source_line(writer->source, offset).start;
+    return column_of(writer->syntax, writer->source->text + start, offset - start);
+}
+
+static size_t output_column(const Writer *writer)
+{
+    const GString *out = writer->out;
+    size_t start = out->len;
+    while (start > 0 && out->str[start - 1] != '\n')
+        start--;
+    return column_of(writer->syntax, out->str + start, out->len - start);
+}
+
+/* What a fixed form ignores beyond its width must stay there, and so must a string's padding. */
+static bool fits_in_line(const Writer *writer, const Edit *edit)
+{
+    const Syntax *syntax = writer->syntax;
+    Span replaced = edit->replaced, line = source_line(writer->source, replaced.start);
+    size_t length = strlen(edit->text);
+    if (!syntax->width || length == replaced.end - replaced.start)
+        return !syntax->width || replaced.end <= line.end;
+    if (replaced.end > line.end)
+        return false;
+    const char *rest = writer->source->text + replaced.end;
+    size_t left = line.end - replaced.end;
+    if (syntax->margin && (source_column(writer, line.end) > syntax->width ||
+                           memchr(rest, '\'', left) || memchr(rest, '"', left)))
+        return false;
+    return output_column(writer) + length + left <= syntax->width;
+}
+
+/* The text gets continuation lines of its own, and the statement goes on in its old column. */
+static void write_continued(Writer *writer, const Edit *edit)
+{
+    const Syntax *syntax = writer->syntax;
+    const Source *source = writer->source;
+    g_string_append_printf(writer->out, "%s%s%s", syntax->suspension, writer->newline,
+                           syntax->continuation);
+    g_autofree char *padded = g_strconcat(edit->text, " ", NULL); /* room for a suspension */
+    syntax_append_folded(writer->out, syntax, padded, strlen(syntax->continuation),
+                         writer->newline);
+    g_string_truncate(writer->out, writer->out->len - 1);
+    Span rest = {edit->replaced.end, source_line(source, edit->replaced.end).end};
+    size_t next = indent_end(source, rest);
+    bool ends = next == rest.end || source->text[next] == '!';
+    g_string_append_printf(writer->out, "%s%s", ends ? "" : syntax->suspension, writer->newline);
+    writer->next_line = 0;
+    writer->interrupted = ends || source->text[next] == *syntax->suspension;
+    writer->copied = writer->interrupted ? rest.end : rest.start;
+    if (writer->interrupted)
+        return;
+    write_marker(writer, source_position(source, rest.start), false);
+    const char *mark = syntax->margin ? syntax->continuation : "&";
+    g_string_append_printf(writer->out, "%-*s", (int)source_column(writer, rest.start), mark);
 }
 
 static void write_edit(Writer *writer, const Edit *edit)
@@ -149,16 +224,17 @@ static void write_edit(Writer *writer, const Edit *edit)
         copy_up_to(writer, edit->replaced.start);
         if (writer->interrupted)
             resume(writer, G_MAXSIZE);
-        g_string_append(writer->out, edit->text);
+        if (fits_in_line(writer, edit))
+            g_string_append(writer->out, edit->text);
+        else
+            write_continued(writer, edit);
     } else {
         interrupt_at(writer, edit->replaced.start);
         if (!*edit->text)
             writer->next_line = 0;
-        for (const char *line = edit->text; *line;) {
-            size_t length = strcspn(line, "\n");
-            write_line(writer, edit, line, length);
-            line += length + (line[length] == '\n');
-        }
+        g_auto(GStrv) lines = g_strsplit(edit->text, "\n", -1);
+        for (char **line = lines; *line; line++)
+            write_line(writer, edit, *line);
     }
     writer->copied = MAX(writer->copied, edit->replaced.end);
 }
@@ -173,7 +249,7 @@ static int compare_edits(gconstpointer a, gconstpointer b)
     return (left < right) != left->closes ? -1 : 1;
 }
 
-GString *edits_apply(const GArray *edits, const Source *source, MarkerStyle style)
+GString *edits_apply(const GArray *edits, const Source *source, const Syntax *syntax)
 {
     g_autoptr(GPtrArray) ordered = g_ptr_array_sized_new(edits->len);
     for (guint i = 0; i < edits->len; i++)
@@ -181,7 +257,7 @@ GString *edits_apply(const GArray *edits, const Source *source, MarkerStyle styl
     g_ptr_array_sort(ordered, compare_edits);
     Writer writer = {.out = g_string_sized_new(source->length + 256 * (size_t)edits->len),
                      .source = source,
-                     .style = style,
+                     .syntax = syntax,
                      .newline = source_line_ending(source)};
     for (guint i = 0; i < ordered->len; i++)
         write_edit(&writer, ordered->pdata[i]);

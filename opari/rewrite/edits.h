@@ -3,11 +3,13 @@
 #define OPARI_REWRITE_EDITS_H
 
 #include "grammar/source.h"
+#include "opari/rewrite/syntax.h"
 
 typedef enum {
-    EDIT_INLINE,    /* spliced into the line */
-    EDIT_GENERATED, /* lines of our own, about which the compiler should not warn */
-    EDIT_DIRECTIVE  /* a line that holds the user's clauses, about which it should */
+    EDIT_INLINE,       /* spliced into the line, which is continued if it has no room */
+    EDIT_DECLARATIONS, /* lines that make no code, and so count as no line of the user's */
+    EDIT_GENERATED,    /* lines of our own, about which the compiler should not warn */
+    EDIT_DIRECTIVE     /* a line that holds the user's clauses, about which it should */
 } EditKind;
 
 typedef struct {
@@ -18,13 +20,8 @@ typedef struct {
     bool closes;   /* at one offset, closing edits come first, the latest of them leading */
 } Edit;
 
-typedef enum { MARKERS_PREPROCESSED, MARKERS_LINE } MarkerStyle;
-
 GArray *edits_new(void);
 void edits_add(GArray *edits, Edit edit); /* takes the text */
-GString *edits_apply(const GArray *edits, const Source *source, MarkerStyle style);
-
-/* Appends text as the inside of a string literal. */
-void edits_append_escaped(GString *out, const char *text);
+GString *edits_apply(const GArray *edits, const Source *source, const Syntax *syntax);
 
 #endif

@@ -36,6 +36,8 @@ static void add_closing(const Emitter *emitter, size_t offset, char *text)
 {
     const Construct *construct = emitter->construct;
     size_t anchor = span_is_empty(construct->body) ? construct->anchor : offset - 1;
+    if (!span_is_empty(construct->closer))
+        anchor = construct->closer.start;
     if (*text)
         edits_add(
             emitter->edits,
@@ -43,22 +45,6 @@ static void add_closing(const Emitter *emitter, size_t offset, char *text)
                 {offset, offset}, EDIT_GENERATED, tie_to_directive(emitter, text), anchor, true});
     else
         g_free(text);
-}
-
-static void add_pair(const Emitter *emitter, const Site *site, size_t offset, Slot opening,
-                     Slot closing)
-{
-    add_opening(emitter, offset, EDIT_GENERATED, template_expand(site, opening, "\n"));
-    add_closing(emitter, emitter->construct->body.end, template_expand(site, closing, "\n"));
-}
-
-/* An unmeasured inner leaf must still leave its barrier to the region, as it did when combined. */
-static char *gained_clauses(const Site *site)
-{
-    if (!site->rule && (site->facts & FACT_MERGED_BARRIER))
-        return g_strdup(" nowait");
-    g_autofree char *clauses = template_expand(site, SLOT_CLAUSES, " ");
-    return g_strconcat(*clauses ? " " : "", clauses, NULL);
 }
 
 static bool is_written_anew(const Decision *decision)
@@ -69,20 +55,63 @@ static bool is_written_anew(const Decision *decision)
            (site && (site->directive || construct->form == FORM_INLINE));
 }
 
+/* An END directive that stays where it is parts a rule's last text from what goes after. */
+static void add_pair(const Emitter *emitter, const Site *site, size_t offset, Slot opening,
+                     Slot closing)
+{
+    const Construct *construct = emitter->construct;
+    bool is_outside = closing == SLOT_AFTER && !is_written_anew(emitter->decision);
+    add_opening(emitter, offset, EDIT_GENERATED, template_expand(site, opening, "\n"));
+    add_closing(emitter, is_outside ? construct_end(construct) : construct->body.end,
+                template_expand(site, closing, "\n"));
+}
+
+/* An unmeasured inner leaf must still leave its barrier to the region, as it did when combined. */
+static char *gained_clauses(const Site *site, Slot slot)
+{
+    if (!site)
+        return g_strdup("");
+    Slot takes_nowait = site->job->syntax.has_end_directives ? SLOT_CLOSING : SLOT_CLAUSES;
+    if (!site->rule && (site->facts & FACT_MERGED_BARRIER) && slot == takes_nowait)
+        return g_strdup(" nowait");
+    g_autofree char *clauses = template_expand(site, slot, " ");
+    return g_strconcat(*clauses ? " " : "", clauses, NULL);
+}
+
+static void write_end_directive(const Emitter *emitter, const Site *site)
+{
+    const Construct *construct = emitter->construct;
+    g_autofree char *whole = split_whole_directive(construct->directive, true);
+    g_autofree char *clauses = gained_clauses(site, SLOT_CLOSING);
+    add_closing(emitter, construct->body.end,
+                g_strconcat(emitter->job->syntax.sentinel, "end ",
+                            site && site->names ? site->names : whole, clauses, NULL));
+}
+
 static void write_directive(const Emitter *emitter, const Site *site)
 {
     const Construct *construct = emitter->construct;
-    g_autofree char *clauses = site ? gained_clauses(site) : g_strdup("");
+    const Syntax *syntax = &emitter->job->syntax;
+    g_autofree char *clauses = gained_clauses(site, SLOT_CLAUSES);
     if (construct_has_trait(construct, DIRECTIVE_POMP))
         return;
-    if (is_written_anew(emitter->decision)) {
-        g_autofree char *whole = split_whole_directive(construct->directive);
-        add_opening(emitter, construct->span.start, EDIT_DIRECTIVE,
-                    g_strconcat("#pragma omp ", site && site->directive ? site->directive : whole,
-                                clauses, NULL));
-    } else {
+    if (!is_written_anew(emitter->decision)) {
         add_opening(emitter, construct->clauses_end, EDIT_INLINE, g_steal_pointer(&clauses));
+        return;
     }
+    g_autofree char *whole = split_whole_directive(construct->directive, false);
+    add_opening(emitter, construct->span.start, EDIT_DIRECTIVE,
+                g_strconcat(syntax->sentinel, site && site->directive ? site->directive : whole,
+                            clauses, NULL));
+    if (syntax->has_end_directives &&
+        construct_has_trait(construct, DIRECTIVE_BLOCK | DIRECTIVE_LOOP))
+        write_end_directive(emitter, site);
+}
+
+static void replace(const Emitter *emitter, const Site *site, Span span, EditKind kind)
+{
+    edits_add(emitter->edits,
+              (Edit){span, kind, template_expand(site, SLOT_REPLACE, " "), span.start, false});
 }
 
 /* The site is NULL for a directive that is not measured. */
@@ -91,6 +120,8 @@ static void emit_leaf(const Emitter *emitter, const Site *site)
     Span span = emitter->construct->span;
     if (site)
         add_pair(emitter, site, span.start, SLOT_BEFORE, SLOT_AFTER);
+    if (site && !span_is_empty(site->replaced))
+        replace(emitter, site, site->replaced, EDIT_INLINE);
     if (site && site->expression)
         return;
     if (emitter->decision->suspension && site == decision_innermost(emitter->decision))
@@ -109,16 +140,27 @@ static void emit_body(const Emitter *emitter, const Site *body)
     add_closing(emitter, iteration.end, template_expand(body, SLOT_LAST, "\n"));
 }
 
-/* In source as written, the call may be a macro's argument, where no line marker can go. */
+/*
+ * In source as written, the call may be a macro's argument, where no line marker can go. Where
+ * lines have a width, they also end statements.
+ */
 static void emit_call(const Emitter *emitter, const Site *site)
 {
-    const Source *source = emitter->job->source;
+    const Job *job = emitter->job;
     Span span = emitter->construct->span;
-    bool one_line = span.end <= source_line(source, span.start).end;
-    edits_add(emitter->edits,
-              (Edit){span,
-                     one_line && !emitter->job->input->preprocessed ? EDIT_INLINE : EDIT_GENERATED,
-                     template_expand(site, SLOT_REPLACE, " "), span.start, false});
+    bool one_line = span.end <= source_line(job->source, span.start).end;
+    bool stays_in_line = job->syntax.width || (one_line && !job->input->preprocessed);
+    replace(emitter, site, span, stays_in_line ? EDIT_INLINE : EDIT_GENERATED);
+}
+
+/* The text goes on after the closing text that is added later for the same place. */
+static void emit_postscript(const Construct *construct, GArray *edits)
+{
+    size_t end = construct->body.end;
+    if (construct->postscript)
+        edits_add(
+            edits,
+            (Edit){{end, end}, EDIT_GENERATED, g_strdup(construct->postscript), end - 1, true});
 }
 
 void emit_decision(const Job *job, const Decision *decision, GArray *edits)
@@ -131,6 +173,7 @@ void emit_decision(const Job *job, const Decision *decision, GArray *edits)
             emit_call(&emitter, sites->pdata[0]);
         return;
     }
+    emit_postscript(construct, edits);
     if (construct->straddles && (sites->len > 0 || decision->suspension)) {
         add_opening(&emitter, construct->span.start, EDIT_GENERATED,
                     g_strdup_printf("#define POMP_OPENED_%u", construct->index));
@@ -143,8 +186,51 @@ void emit_decision(const Job *job, const Decision *decision, GArray *edits)
         edits_add(edits, (Edit){construct->span, EDIT_DIRECTIVE,
                                 g_strdup(construct->trailer ? construct->trailer : ""),
                                 construct->anchor, false});
+    if (is_written_anew(decision) && !span_is_empty(construct->closer))
+        edits_add(edits, (Edit){construct->closer, EDIT_DIRECTIVE, g_strdup(""),
+                                construct->closer.start, false});
     if (decision->body)
         emit_body(&emitter, decision->body);
+}
+
+static void collect_declarations(const Site *site, GHashTable *seen, GString *text)
+{
+    for (guint i = 0; site && site->rule && i < site->rule->slots[SLOT_DECLARE]->len; i++) {
+        char *lines = template_expand_line(site, site->rule->slots[SLOT_DECLARE]->pdata[i]);
+        if (g_hash_table_add(seen, lines) && *lines)
+            g_string_append(g_string_append_c(text, '\n'), lines);
+    }
+}
+
+/* Takes the decisions of one procedure, from *index on. */
+static void declare_for_procedure(const Job *job, const GPtrArray *decisions, guint *index,
+                                  GArray *edits)
+{
+    const Construct *first = ((const Decision *)decisions->pdata[*index])->construct;
+    size_t offset = first->declarations;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Site) procedure = site_new(job, first, "procedure", 0);
+    collect_declarations(procedure, seen, text);
+    size_t prelude = text->len;
+    for (; *index < decisions->len; ++*index) {
+        const Decision *decision = decisions->pdata[*index];
+        if (decision->sites->len > 0 && decision->construct->declarations != offset)
+            break;
+        for (guint i = 0; i < decision->sites->len; i++)
+            collect_declarations(decision->sites->pdata[i], seen, text);
+        collect_declarations(decision->body, seen, text);
+    }
+    if (text->len > prelude)
+        edits_add(
+            edits,
+            (Edit){{offset, offset}, EDIT_DECLARATIONS, g_strdup(text->str + 1), offset, false});
+}
+
+void emit_declarations(const Job *job, const GPtrArray *decisions, GArray *edits)
+{
+    for (guint index = 0; index < decisions->len;)
+        declare_for_procedure(job, decisions, &index, edits);
 }
 
 /* A compiler takes the names of the main file and its folder from the first line markers. */

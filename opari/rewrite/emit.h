@@ -7,6 +7,9 @@
 /* Adds nothing for a construct that stays as it is. */
 void emit_decision(const Job *job, const Decision *decision, GArray *edits);
 
+/* The declarations that the sites of each procedure ask for, once each. These edits come first. */
+void emit_declarations(const Job *job, const GPtrArray *decisions, GArray *edits);
+
 /* The text of the rule for the file as a whole. */
 void emit_file(const Job *job, GArray *edits);
 

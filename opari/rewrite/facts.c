@@ -43,7 +43,7 @@ static bool takes_calls_in_iterations(const Decision *decision, const Site *site
 {
     const Construct *construct = site->construct;
     return !span_is_empty(construct->iteration) && !decision->seal && !construct->may_vectorise &&
-           !has_reduction_with(site, "inscan");
+           !construct->leaves_iteration && !has_reduction_with(site, "inscan");
 }
 
 static unsigned facts_of_clauses(const Site *site)
@@ -75,10 +75,29 @@ static unsigned facts_of_last_leaf(const Decision *decision, const Site *site, c
     return facts;
 }
 
+static bool is_exposed(const Construct *construct, const Decision *parent)
+{
+    return parent ? parent->exposes : construct->static_locals;
+}
+
+bool facts_body_is_exposed(const Decision *decision, const Decision *parent)
+{
+    const Construct *construct = decision->construct;
+    if (!construct_has_trait(construct, DIRECTIVE_OUTLINED))
+        return is_exposed(construct, parent);
+    bool has_copy = false;
+    for (guint i = 0; i < decision->sites->len; i++) {
+        const Site *site = decision->sites->pdata[i];
+        has_copy |= is_measured_team(site) || (site->rule && g_str_equal(site->leaf, "task"));
+    }
+    return !has_copy || directive_has_leaf(construct->directive, "taskloop");
+}
+
 void facts_establish(const Decision *decision, const Decision *parent)
 {
     const Construct *construct = decision->construct;
     unsigned common =
+        fact_if(is_exposed(construct, parent), FACT_EXPOSED) |
         fact_if(construct->directive->leaf_count > 1, FACT_COMBINED) |
         fact_if(construct_has_trait(construct, DIRECTIVE_STANDALONE), FACT_STANDALONE) |
         fact_if(construct_has_trait(construct, DIRECTIVE_DEVICE), FACT_DEVICE);

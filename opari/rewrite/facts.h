@@ -7,4 +7,7 @@
 /* The parent's decision is NULL at the top level. */
 void facts_establish(const Decision *decision, const Decision *parent);
 
+/* Once its sites are final: whether its body lacks a copy of its own of the variable for tokens. */
+bool facts_body_is_exposed(const Decision *decision, const Decision *parent);
+
 #endif

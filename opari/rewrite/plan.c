@@ -235,6 +235,7 @@ static Decision *decide(Planner *planner, const Construct *construct)
         limit_to(decision, MEASURED_NOT, construct->unsettled);
         warn_unsettled(planner->job, construct, "not measured", construct->unsettled);
     }
+    decision->exposes = facts_body_is_exposed(decision, parent);
     decision->body = plan_body(planner->job, decision_innermost(decision));
     decision->suspension = plan_suspension(planner, construct);
     return decision;

@@ -141,7 +141,8 @@ static void report_hidden(const Settler *settler, const MacroUse *use, Diagnosti
     if (!(makes_directive || (use->traits & MACRO_LOCKS)) || !settler->outline->input.openmp ||
         c_outline_has_construct(settler->outline, use->span, DIRECTIVE_ASSOCIATIONS))
         return;
-    static const Term hidden = {"(macro)", DIRECTIVE_OPTIONAL, NULL};
+    static const Term hidden = {
+        .name = "(macro)", .traits = DIRECTIVE_OPTIONAL, .spelling = "(macro)"};
     Construct *construct = constructs_add(settler->outline->dead_constructs,
                                           directive_implied(&hidden), FORM_INLINE, use->span);
     construct->barred = "the pre-pass cannot rewrite what a macro makes";

@@ -28,6 +28,8 @@ RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
     bool is_fresh = !unit->outline->has_pomp_calls;
     bool changes = is_fresh && measures_anything(unit);
     g_autoptr(GArray) edits = edits_new();
+    if (changes)
+        emit_declarations(&unit->job, unit->decisions, edits);
     for (guint i = 0; changes && i < unit->decisions->len; i++)
         emit_decision(&unit->job, unit->decisions->pdata[i], edits);
     if (!input->preprocessed)
@@ -35,8 +37,7 @@ RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
     if (input->preprocessed ? changes && !unit->outline->declares_pomp : is_fresh)
         emit_file(&unit->job, edits);
     result.outcome = changes ? REWRITE_INSTRUMENTED : REWRITE_UNCHANGED;
-    result.output =
-        edits_apply(edits, unit->source, input->preprocessed ? MARKERS_PREPROCESSED : MARKERS_LINE);
+    result.output = edits_apply(edits, unit->source, &unit->job.syntax);
     return result;
 }
 

@@ -10,9 +10,9 @@
 extern const char embedded_openmp_rules[], embedded_pomp_rules[];
 
 /* A word's place in each list is its value, or its bit. */
-static const char *const slot_words[] = {"before",  "clauses", "first", "last",  "after",
-                                         "replace", "kind",    "name",  "flags", "group",
-                                         "outside", "skip",    "text",  NULL};
+static const char *const slot_words[] = {
+    "before", "clauses", "first",   "last", "after", "replace", "kind",    "name",
+    "flags",  "group",   "outside", "skip", "text",  "declare", "closing", NULL};
 static const char *const fact_words[] = {"preprocessed",
                                          "c++",
                                          "combined",
@@ -29,6 +29,8 @@ static const char *const fact_words[] = {"preprocessed",
                                          "iterations",
                                          "moves",
                                          "guarded",
+                                         "exposed",
+                                         "blocks",
                                          NULL};
 static const char *const directive_words[] = {
     "block",     "loop",  "standalone",  "declarative", "optional", "separator",
@@ -37,13 +39,14 @@ static const char *const directive_words[] = {
 static const char *const clause_words[] = {"argument",  "list",    "list-first", "value",
                                            "condition", "each",    "private",    "shares",
                                            "seals",     "notable", NULL};
-static const char *const language_words[] = {"c", "c++", NULL};
-static const char *const row_words[] = {"language", "directive", "clause",
-                                        "define",   "construct", NULL};
-enum { ROW_LANGUAGE, ROW_DIRECTIVE, ROW_CLAUSE, ROW_DEFINE, ROW_CONSTRUCT };
+static const char *const language_words[] = {"c", "c++", "fortran", NULL};
+static const char *const row_words[] = {"language",  "directive", "clause", "define",
+                                        "construct", "spelling",  NULL};
+enum { ROW_LANGUAGE, ROW_DIRECTIVE, ROW_CLAUSE, ROW_DEFINE, ROW_CONSTRUCT, ROW_SPELLING };
 
 /* Rules that the rewriter applies of its own accord, with no directive of that name. */
-static const char *const special_constructs[] = {"file", "whole", "hoist", "suspension", NULL};
+static const char *const special_constructs[] = {"file",  "procedure",  "whole",
+                                                 "hoist", "suspension", NULL};
 
 typedef struct {
     RuleSet *rules;
@@ -102,6 +105,15 @@ static void read_terms(const Loader *loader, const RuleFileRow *row, bool are_di
     for (char **name = names; *name; name++)
         vocabulary_add(are_directives ? vocabulary->directives : vocabulary->clauses, *name, traits,
                        related);
+}
+
+static void read_spelling(const Loader *loader, const RuleFileRow *row)
+{
+    g_auto(GStrv) words = read_words(loader, row->columns[0]);
+    if (g_strv_length(words) != 2 ||
+        !vocabulary_respell(loader->rules->vocabulary, words[0], words[1]))
+        diagnose_error(loader->diagnostics, loader->source, row->keyword.start,
+                       "a 'spelling' row has a directive's name, and then another word for it");
 }
 
 static Condition read_condition(const Loader *loader, Span word)
@@ -234,6 +246,8 @@ bool rule_set_read(RuleSet *rules, Language language, const Source *source,
             applies = read_bits(&loader, row->columns[0], language_words) & (1U << language);
         else if (applies && (kind == ROW_DIRECTIVE || kind == ROW_CLAUSE))
             read_terms(&loader, row, kind == ROW_DIRECTIVE);
+        else if (applies && kind == ROW_SPELLING)
+            read_spelling(&loader, row);
         else if (applies && kind >= 0)
             add_rule(&loader, row, kind == ROW_DEFINE);
     }

@@ -20,6 +20,8 @@ typedef enum {
     SLOT_OUTSIDE,
     SLOT_SKIP,
     SLOT_TEXT,
+    SLOT_DECLARE,
+    SLOT_CLOSING,
     SLOT_COUNT
 } Slot;
 
@@ -40,7 +42,9 @@ typedef enum {
     FACT_BINDS_TEAM = 1 << 12,
     FACT_ITERATIONS = 1 << 13,
     FACT_MOVES = 1 << 14,
-    FACT_GUARDED = 1 << 15
+    FACT_GUARDED = 1 << 15,
+    FACT_EXPOSED = 1 << 16,
+    FACT_BLOCKS = 1 << 17
 } Fact;
 
 typedef struct {

@@ -10,7 +10,8 @@ Site *site_new(const Job *job, const Construct *construct, const char *leaf, uns
         .leaf = g_strdup(leaf),
         .clauses = g_ptr_array_new(),
         .facts = (job->input->preprocessed ? FACT_PREPROCESSED : 0) |
-                 (job->input->language == LANGUAGE_CXX ? FACT_CXX : 0),
+                 (job->input->language == LANGUAGE_CXX ? FACT_CXX : 0) |
+                 (job->syntax.has_blocks ? FACT_BLOCKS : 0),
         .number = number,
     };
     return site;
@@ -22,6 +23,7 @@ void site_free(gpointer data)
     g_free(site->leaf);
     g_ptr_array_unref(site->clauses);
     g_free(site->directive);
+    g_free(site->names);
     g_free(site->expression);
     g_free(site);
 }

@@ -3,14 +3,15 @@
 #define OPARI_REWRITE_SITE_H
 
 #include "grammar/construct.h"
-#include "opari/rewrite/rewrite.h"
 #include "opari/rewrite/rules.h"
+#include "opari/rewrite/syntax.h"
 
 /* What all the sites of one text share. */
 typedef struct {
     const RewriteInput *input;
     const RuleSet *rules;
     const Source *source;
+    Syntax syntax;
     GHashTable *disabled;  /* names of constructs and groups */
     const char *directory; /* against which relative file names are resolved */
     Diagnostics *diagnostics;
@@ -23,10 +24,12 @@ typedef struct {
     char *leaf;
     GPtrArray *clauses; /* Clause, borrowed: those that this leaf has */
     char *directive;    /* its text, if it has to be written anew */
+    char *names;        /* the leaves that this text begins with */
     unsigned facts;
     unsigned number;  /* makes the inserted names unique */
     unsigned owner;   /* the number of the sections or the untied task around it */
-    char *expression; /* of a hoisted clause */
+    char *expression; /* of a hoisted clause or loop bound */
+    Span replaced;    /* where that bound stands */
 } Site;
 
 Site *site_new(const Job *job, const Construct *construct, const char *leaf, unsigned number);

@@ -109,6 +109,8 @@ static char *value_of(const Clause *clause)
 
 static bool needs_hoisting(const Split *split, const char *value)
 {
+    if (split->construct->early_values)
+        return mentions_name(value);
     switch (split->job->input->family) {
     case FAMILY_CLANG:
         return mentions_name(value);
@@ -119,14 +121,30 @@ static bool needs_hoisting(const Split *split, const char *value)
     }
 }
 
+static Site *add_hoist(Split *split, char *expression)
+{
+    Site *site = site_new(split->job, split->construct, "hoist", (*split->next_number)++);
+    site->expression = expression;
+    g_ptr_array_add(split->sites, site);
+    g_autofree char *clauses = template_expand(site, SLOT_CLAUSES, " ");
+    g_string_append_printf(split->parts[0].clauses, "%s%s", *clauses ? " " : "", clauses);
+    return site;
+}
+
+static void hoist_bounds(Split *split)
+{
+    const GArray *bounds = split->construct->early_values;
+    for (guint i = 0; bounds && i < bounds->len; i++) {
+        const Expression *bound = &g_array_index(bounds, Expression, i);
+        add_hoist(split, g_strdup_printf("(%s)", bound->text))->replaced = bound->span;
+    }
+}
+
 /* Returns the clause with a variable in place of its value. */
 static char *hoist(Split *split, const Clause *clause, const char *value)
 {
-    Site *site = site_new(split->job, split->construct, "hoist", (*split->next_number)++);
-    site->expression = g_strdup_printf(
-        clause_has_trait(clause, CLAUSE_CONDITION) ? "((%s) ? 1 : 0)" : "(%s)", value);
-    g_ptr_array_add(split->sites, site);
-    g_string_append_printf(split->parts[0].clauses, " firstprivate(pomp_value_%u)", site->number);
+    bool is_condition = clause_has_trait(clause, CLAUSE_CONDITION);
+    Site *site = add_hoist(split, g_strdup_printf(is_condition ? "((%s) ? 1 : 0)" : "(%s)", value));
     g_autofree char *use = template_expand(site, SLOT_REPLACE, " ");
     return g_strdup_printf("%.*s%s)", (int)(g_strrstr(clause->text, value) - clause->text),
                            clause->text, use);
@@ -188,6 +206,22 @@ static void share_loop_variables(Split *split)
             g_ptr_array_add(split->shared, g_strdup(variables->pdata[i]));
 }
 
+static void share(Split *split, const char *name)
+{
+    Part *outer = &split->parts[0];
+    if (!lists_variable(outer->site->clauses, CLAUSE_LIST, name))
+        g_string_append_printf(outer->clauses, " shared(%s)", name);
+}
+
+/* A region makes a counter private unless a clause of its own names it. */
+static void share_inner_counters(Split *split)
+{
+    GPtrArray *counters = split->construct->inner_counters;
+    for (guint i = 0; counters && i < split->shared->len; i++)
+        if (g_ptr_array_find_with_equal_func(counters, split->shared->pdata[i], g_str_equal, NULL))
+            share(split, split->shared->pdata[i]);
+}
+
 /*
  * What an inner part uses is shared on the combined directive, whatever its default clause says.
  * If some of that cannot be named, default(none) can go, as it only makes the compiler check.
@@ -196,15 +230,16 @@ static bool settle_default(Split *split)
 {
     Part *outer = &split->parts[0];
     const Clause *clause = clauses_find(outer->site->clauses, "default");
-    if (!clause || clause_argument_is(clause, "shared"))
+    if (!clause || clause_argument_is(clause, "shared")) {
+        share_inner_counters(split);
         return true;
+    }
     share_loop_variables(split);
     if (split->uses_others)
         return clause_argument_is(clause, "none");
     g_string_append_printf(outer->clauses, " %s", clause->text);
     for (guint i = 0; i < split->shared->len; i++)
-        if (!lists_variable(outer->site->clauses, CLAUSE_LIST, split->shared->pdata[i]))
-            g_string_append_printf(outer->clauses, " shared(%s)", (char *)split->shared->pdata[i]);
+        share(split, split->shared->pdata[i]);
     return true;
 }
 
@@ -219,11 +254,13 @@ static const char *place_clauses(Split *split)
             return "one of its clauses belongs to none of its leaves";
     if (!settle_default(split))
         return "its default clause would make the variables of an inner clause private";
+    hoist_bounds(split);
     for (unsigned i = 0; i < split->part_count; i++) {
         const Part *part = &split->parts[i];
         GString *text = g_string_new(NULL);
         for (unsigned leaf = 0; leaf < part->leaf_count; leaf++)
-            g_string_append_printf(text, "%s%s", leaf ? " " : "", part->leaves[leaf]->name);
+            g_string_append_printf(text, "%s%s", leaf ? " " : "", part->leaves[leaf]->spelling);
+        part->site->names = g_strdup(text->str);
         part->site->directive = g_string_free(g_string_append(text, part->clauses->str), FALSE);
     }
     return NULL;
@@ -250,12 +287,15 @@ const char *split_directive(const Job *job, const Construct *construct, unsigned
     return obstacle;
 }
 
-char *split_whole_directive(const Directive *directive)
+char *split_whole_directive(const Directive *directive, bool closing)
 {
     GString *text = g_string_new(directive->name);
     if (directive->argument)
         g_string_append_printf(text, "(%s)", directive->argument);
-    for (guint i = 0; i < directive->clauses->len; i++)
-        g_string_append_printf(text, " %s", ((const Clause *)directive->clauses->pdata[i])->text);
+    for (guint i = 0; i < directive->clauses->len; i++) {
+        const Clause *clause = directive->clauses->pdata[i];
+        if (clause->closing == closing)
+            g_string_append_printf(text, " %s", clause->text);
+    }
     return g_string_free(text, FALSE);
 }

@@ -12,7 +12,7 @@
 const char *split_directive(const Job *job, const Construct *construct, unsigned *next_number,
                             GPtrArray *sites);
 
-/* The directive's text, without the commas that an attribute may have. */
-char *split_whole_directive(const Directive *directive);
+/* The text of the directive or of its END, without the commas that an attribute may have. */
+char *split_whole_directive(const Directive *directive, bool closing);
 
 #endif

@@ -61,6 +61,14 @@ char *template_expand(const Site *site, Slot slot, const char *separator)
     return g_string_free(out, FALSE);
 }
 
+char *template_expand_line(const Site *site, const RuleLine *line)
+{
+    GString *out = g_string_new(NULL);
+    if (site_meets(site, line))
+        append_text(out, site, line->text, "\n");
+    return g_string_free(out, FALSE);
+}
+
 bool template_knows(const RuleSet *rules, const char *name)
 {
     return variable_find(name) || g_hash_table_contains(rules->definitions, name);

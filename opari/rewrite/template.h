@@ -7,6 +7,9 @@
 /* The slot's lines that apply to the site, joined by the separator. Empty lines are dropped. */
 char *template_expand(const Site *site, Slot slot, const char *separator);
 
+/* One of a slot's lines, with line breaks between those of any definition in it. */
+char *template_expand_line(const Site *site, const RuleLine *line);
+
 bool template_knows(const RuleSet *rules, const char *name);
 
 /* The first reference in a slot's text that has no meaning there, or NULL. */

@@ -39,6 +39,7 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
     unit->job = (Job){.input = input,
                       .rules = unit->rules,
                       .source = unit->source,
+                      .syntax = syntax_of(input),
                       .disabled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                       .directory = unit->directory,
                       .diagnostics = &unit->diagnostics};

@@ -1,6 +1,6 @@
 #include "opari/rewrite/variables.h"
 
-#include "opari/rewrite/edits.h"
+#include "opari/rewrite/packed.h"
 #include "opari/rewrite/template.h"
 
 #include <string.h>
@@ -41,7 +41,7 @@ static void append_directive(GString *out, const Site *site)
 static void append_slot_or(GString *out, const Site *site, Slot slot, const char *otherwise)
 {
     g_autofree char *text = site_line(site, slot) ? template_expand(site, slot, " ") : NULL;
-    edits_append_escaped(out, text ? text : otherwise);
+    syntax_append_escaped(out, &site->job->syntax, text ? text : otherwise);
 }
 
 static void append_kind(GString *out, const Site *site)
@@ -79,7 +79,7 @@ static void append_file(GString *out, const Site *site)
     g_autofree char *absolute =
         *file == '<' ? g_strdup(file) : g_canonicalize_filename(file, site->job->directory);
     g_autofree char *mapped = map_prefix(absolute, site->job->input->prefix_maps);
-    edits_append_escaped(out, mapped);
+    syntax_append_escaped(out, &site->job->syntax, mapped);
 }
 
 static void append_first_line(GString *out, const Site *site)
@@ -92,10 +92,17 @@ static void append_last_line(GString *out, const Site *site)
     Position start = start_of(site), end = start;
     const Construct *construct = site->construct;
     if (construct && (construct->region_end || !span_is_empty(construct->body)))
-        end = source_position(site->job->source, construct->region_end ? construct->region_end
-                                                                       : construct->body.end - 1);
+        end = source_position(site->job->source, construct->region_end
+                                                     ? construct->region_end
+                                                     : construct_end(construct) - 1);
     g_string_append_printf(
         out, "%u", g_str_equal(start.file, end.file) ? MAX(start.line, end.line) : start.line);
+}
+
+static void append_function(GString *out, const Site *site)
+{
+    if (site->construct && site->construct->function)
+        syntax_append_escaped(out, &site->job->syntax, site->construct->function);
 }
 
 static void append_clauses(GString *out, const Site *site)
@@ -104,7 +111,8 @@ static void append_clauses(GString *out, const Site *site)
     for (guint i = 0; i < site->clauses->len; i++) {
         const Clause *clause = site->clauses->pdata[i];
         if (clause_has_trait(clause, CLAUSE_NOTABLE))
-            edits_append_escaped(g_string_append(out, out->len > start ? " " : ""), clause->text);
+            syntax_append_escaped(g_string_append(out, out->len > start ? " " : ""),
+                                  &site->job->syntax, clause->text);
     }
 }
 
@@ -154,6 +162,9 @@ const Variable *variable_find(const char *name)
         {"first_line", append_first_line, false},
         {"last_line", append_last_line, false},
         {"clauses", append_clauses, false},
+        {"function", append_function, false},
+        {"packed", packed_append, true},
+        {"packed_size", packed_append_size, true},
         {"leaf", append_leaf, false},
         {"directive", append_directive, false},
         {"owner", append_owner, false},

@@ -48,13 +48,26 @@ static RegionRecord *register_region(Region *region, uint64_t address)
     return record;
 }
 
+static struct pomp_region unpacked(Region *region)
+{
+    struct pomp_region plain = *region;
+    plain.flags &= ~(unsigned)POMP_PACKED;
+    plain.kind = pomp_text(region, &region->kind);
+    plain.name = pomp_text(region, &region->name);
+    plain.file = pomp_text(region, &region->file);
+    plain.function = pomp_text(region, &region->function);
+    plain.clauses = pomp_text(region, &region->clauses);
+    return plain;
+}
+
 const RegionRecord *tree_region(Region *region, uint64_t address)
 {
+    struct pomp_region plain = unpacked(region);
     Manners manners;
     guest_lock(&manners);
     const RegionRecord *record = table_find(&process->now.regions, region->id);
     if (!record)
-        record = register_region(region, address);
+        record = register_region(&plain, address);
     guest_unlock(&manners);
     return record;
 }

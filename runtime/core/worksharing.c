@@ -151,7 +151,7 @@ void pomp_work_done(Region *region)
 /* Else the descriptor is that of the construct which the barrier closes. */
 HOT bool is_explicit(Region *region)
 {
-    return LIKELY(region->kind[0] == 'b');
+    return LIKELY(*pomp_text(region, &region->kind) == 'b');
 }
 
 GENERAL void enter_implicit(Region *region)

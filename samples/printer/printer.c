@@ -12,13 +12,15 @@ static void show(const char *function, Region region)
 {
     int saved_errno = errno;
     const char *event = function + strlen("pomp_");
-    const char *slash = region ? strrchr(region->file, '/') : NULL;
-    if (region)
-        printf("%d %s %s %s:%u%s%s\n", omp_get_thread_num(), event, region->kind,
-               slash ? slash + 1 : region->file, region->first_line, *region->name ? " " : "",
-               region->name);
-    else
+    if (region) {
+        const char *file = pomp_text(region, &region->file), *slash = strrchr(file, '/');
+        const char *name = pomp_text(region, &region->name);
+        printf("%d %s %s %s:%u%s%s\n", omp_get_thread_num(), event,
+               pomp_text(region, &region->kind), slash ? slash + 1 : file, region->first_line,
+               *name ? " " : "", name);
+    } else {
         printf("%d %s\n", omp_get_thread_num(), event);
+    }
     errno = saved_errno;
 }
 

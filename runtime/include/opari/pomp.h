@@ -47,7 +47,10 @@ enum {
     /* A taskloop with no calls in its body: other threads may run its tasks unseen. */
     POMP_TASKS_UNSEEN = 16,
     /* A task with the untied clause. */
-    POMP_UNTIED = 32
+    POMP_UNTIED = 32,
+    /* Each string field holds, in place of a pointer, the string's offset from the descriptor's
+     * start. Fortran has no constant addresses, so its descriptors are packed. */
+    POMP_PACKED = 64
 };
 
 /*
@@ -67,6 +70,16 @@ struct pomp_region {
     const char *function; /* the enclosing function */
     const char *clauses;  /* the notable ones, as written: "schedule(dynamic, 4) nowait" */
 };
+
+/* The string that a field of this descriptor stands for, whether or not it is packed. */
+POMP_INLINE const char *pomp_text(const struct pomp_region *region, const char *const *field)
+{
+    __UINTPTR_TYPE__ offset;
+    if (!(region->flags & POMP_PACKED))
+        return *field;
+    __builtin_memcpy(&offset, field, sizeof offset);
+    return &((const char *)region)[offset];
+}
 
 /* Control. A program need not call any of these. */
 POMP_API void pomp_init(void);

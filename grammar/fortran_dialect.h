@@ -1,0 +1,21 @@
+/* What a Fortran file's name and the compiler's flags say about the way to read and write it. */
+#ifndef OPARI_GRAMMAR_FORTRAN_DIALECT_H
+#define OPARI_GRAMMAR_FORTRAN_DIALECT_H
+
+#include <stdbool.h>
+
+enum { FORTRAN_FIXED_MARGIN = 6 }; /* the columns of the label and the continuation mark */
+
+typedef struct {
+    bool fixed_form;
+    unsigned line_length; /* 0 if there is no limit */
+    bool debug_lines;     /* a D in column 1 does not make a comment */
+    bool uses_cpp;
+    bool static_locals; /* every local variable is saved */
+    bool has_block;     /* the standard asked for is Fortran 2008 or later */
+} FortranDialect;
+
+/* The flags are gfortran's, and may be NULL. */
+FortranDialect fortran_dialect_of(const char *path, char *const *flags);
+
+#endif
