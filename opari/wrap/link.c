@@ -8,14 +8,15 @@
 static const struct {
     const char *name;
     const char *symbol_prefix; /* a file that lacks this text cannot need the library */
-} libraries[] = {{"opari-pomp", "pomp_"}};
+    bool only_static;
+} libraries[] = {{"opari-pomp2", "POMP2_", true}, {"opari-pomp", "pomp_", false}};
 
 static bool mentions_a_library(const char *bytes, size_t length)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
         if (memmem(bytes, length, libraries[i].symbol_prefix, strlen(libraries[i].symbol_prefix)))
             return true;
-    return false;
+    return memmem(bytes, length, "pomp2_", strlen("pomp2_")); /* as Fortran spells it */
 }
 
 /* Symbol names are plain text in objects, archives and both compilers' LTO files. */
@@ -65,7 +66,8 @@ static void add_for_linker(Words *command, const char *option, const char *path)
 static void add_libraries(Words *command, const char *suffix)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
-        g_autofree char *part = g_strconcat("lib/lib", libraries[i].name, suffix, NULL);
+        g_autofree char *part = g_strconcat("lib/lib", libraries[i].name,
+                                            libraries[i].only_static ? ".a" : suffix, NULL);
         g_autofree char *path = installation_path(part);
         add_for_linker(command, NULL, path);
     }
@@ -110,4 +112,9 @@ void link_add_runtime(Words *command, const Invocation *invocation)
     words_add(command, "-Wl,--push-state,-Bdynamic,--as-needed", NULL);
     link_add_shared_runtime(command);
     words_add(command, "-Wl,--pop-state", NULL);
+}
+
+void link_keep_init_functions(Words *command)
+{
+    words_add(command, "-Wl,--export-dynamic-symbol=[Pp][Oo][Mm][Pp]2_*[Ii]nit_reg_*", NULL);
 }

@@ -19,4 +19,7 @@ void link_add_runtime(Words *command, const Invocation *invocation);
 void link_add_shared_runtime(Words *command);
 void link_add_static_runtime(Words *command);
 
+/* Keeps POMP2's init functions where runtime/pomp2 finds them, even in a stripped program. */
+void link_keep_init_functions(Words *command);
+
 #endif
