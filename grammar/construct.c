@@ -105,6 +105,8 @@ static bool set_parents(GPtrArray *constructs, const Source *source, Diagnostics
             depth--;
         construct->index = i;
         construct->parent = open;
+        if (open && directive_is(construct->directive, "section"))
+            open->sections++;
         open = construct;
         if (++depth > CONSTRUCT_NESTING_LIMIT) {
             diagnose_error(diagnostics, source, construct->anchor,

@@ -32,6 +32,7 @@ typedef struct Construct {
     struct Construct *parent;
     struct Construct *opener; /* for the end or altend of a user region, its begin */
     size_t region_end;        /* for the begin of a user region, where its end is */
+    unsigned sections;        /* how many lie directly within it */
     unsigned index;           /* in text order */
 
     /* Why no call may go here. The second is a doubt of the pre-pass, which the user hears of. */

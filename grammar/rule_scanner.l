@@ -26,7 +26,7 @@ WORD     [A-Za-z0-9_+-]+
 <ROW>\\{NEWLINE}                        ;
 <SLOT>{WORD}                            { BEGIN(AFTER_SLOT); return R_WORD; }
 <AFTER_SLOT>"["                         { BEGIN(CONDITIONS); return '['; }
-<CONDITIONS>"!"?{WORD}                  return R_WORD;
+<CONDITIONS>"!"?{WORD}("="{WORD}(","{WORD})*)? return R_WORD;
 <CONDITIONS>"]"                         { BEGIN(TEXT); return ']'; }
 <AFTER_SLOT>[^[ \t\r\n\0]([^\r\n\0]*[^ \t\r\n\0])? |
 <TEXT>[^ \t\r\n\0]([^\r\n\0]*[^ \t\r\n\0])?       return R_TEXT;

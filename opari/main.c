@@ -48,6 +48,8 @@ static int start_command(const Command *command, int argc, char **argv)
 
 static int dispatch(int argc, char **argv)
 {
+    if (command_is_called_as_opari2() && g_strcmp0(argv[1], "--version") != 0)
+        return start_command(&rewrite_command, argc, argv);
     if (argc < 2) {
         print_help(stderr);
         return STATUS_USAGE;

@@ -1,5 +1,6 @@
 #include "opari/base/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 void arguments_clear(Arguments *arguments)
@@ -37,6 +38,11 @@ bool command_parse(const Command *command, const GOptionEntry *options, char **a
     arguments->operands = g_strdupv(leading + 1);
     arguments->trailing = g_strdupv(trailing);
     return true;
+}
+
+bool command_is_called_as_opari2(void)
+{
+    return g_str_equal(program_invocation_short_name, "opari2");
 }
 
 static G_GNUC_PRINTF(2, 0) void say(const char *severity, const char *format, va_list values)

@@ -28,6 +28,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 bool command_parse(const Command *command, const GOptionEntry *options, char **argv,
                    Arguments *arguments);
 
+/* Whether the program was started through a link of that name, and so stands in for OPARI2. */
+bool command_is_called_as_opari2(void);
+
 /* Each prints one line on standard error. The first two return the exit status to use. */
 int command_usage_error(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
 int command_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);

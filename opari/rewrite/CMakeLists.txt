@@ -6,12 +6,14 @@ foreach(file IN LISTS rule_files)
     opari_embed(opari_rewrite embedded_${name}_rules ${file})
 endforeach()
 
-# Preprocessed source cannot include the API's header, so it gets the header's declarations.
-set(header ${PROJECT_SOURCE_DIR}/runtime/include/opari/pomp.h)
-set(declarations ${CMAKE_CURRENT_BINARY_DIR}/pomp.i)
-add_custom_command(OUTPUT ${declarations} DEPENDS ${header} VERBATIM
-                   COMMAND ${CMAKE_C_COMPILER} -E -P -D_OPENMP -x c ${header} -o ${declarations})
-opari_embed(opari_rewrite embedded_pomp_declarations ${declarations})
+# Preprocessed source cannot include an API's header, so it gets the header's declarations.
+foreach(api pomp pomp2)
+    set(header ${PROJECT_SOURCE_DIR}/runtime/include/opari/${api}.h)
+    set(declarations ${CMAKE_CURRENT_BINARY_DIR}/${api}.i)
+    add_custom_command(OUTPUT ${declarations} DEPENDS ${header} VERBATIM
+                       COMMAND ${CMAKE_C_COMPILER} -E -P -D_OPENMP -x c ${header} -o ${declarations})
+    opari_embed(opari_rewrite embedded_${api}_declarations ${declarations})
+endforeach()
 
 # libclang is loaded at run time, by the name that stays when only its library is installed.
 file(GLOB llvm_roots /usr/lib/llvm-*)

@@ -37,7 +37,7 @@ static void write_marker(Writer *writer, Position position, bool generated)
 {
     bool preprocessed = writer->syntax->preprocessed;
     bool needs_file = preprocessed || !writer->file_named || writer->source->line_markers->len > 1;
-    if (!needs_file && writer->next_line == position.line)
+    if (!writer->syntax->marker || (!needs_file && writer->next_line == position.line))
         return;
     g_string_append_printf(writer->out, "%s%u", writer->syntax->marker, position.line);
     if (needs_file) {

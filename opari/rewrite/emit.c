@@ -1,6 +1,7 @@
 #include "opari/rewrite/emit.h"
 
 #include "opari/rewrite/edits.h"
+#include "opari/rewrite/lists.h"
 #include "opari/rewrite/split.h"
 #include "opari/rewrite/template.h"
 
@@ -51,8 +52,9 @@ static bool is_written_anew(const Decision *decision)
 {
     const Construct *construct = decision->construct;
     const Site *site = decision_innermost(decision);
-    return construct_has_trait(construct, DIRECTIVE_POMP) || construct->must_be_line ||
-           (site && (site->directive || construct->form == FORM_INLINE));
+    g_autofree char *text = site ? split_without_dropped(site) : NULL;
+    return decision->removed || construct->must_be_line || text ||
+           (site && construct->form == FORM_INLINE);
 }
 
 /* An END directive that stays where it is parts a rule's last text from what goes after. */
@@ -93,16 +95,17 @@ static void write_directive(const Emitter *emitter, const Site *site)
     const Construct *construct = emitter->construct;
     const Syntax *syntax = &emitter->job->syntax;
     g_autofree char *clauses = gained_clauses(site, SLOT_CLAUSES);
-    if (construct_has_trait(construct, DIRECTIVE_POMP))
+    if (emitter->decision->removed)
         return;
     if (!is_written_anew(emitter->decision)) {
         add_opening(emitter, construct->clauses_end, EDIT_INLINE, g_steal_pointer(&clauses));
         return;
     }
-    g_autofree char *whole = split_whole_directive(construct->directive, false);
+    g_autofree char *text = site ? split_without_dropped(site) : NULL;
+    if (!text)
+        text = split_whole_directive(construct->directive, false);
     add_opening(emitter, construct->span.start, EDIT_DIRECTIVE,
-                g_strconcat(syntax->sentinel, site && site->directive ? site->directive : whole,
-                            clauses, NULL));
+                g_strconcat(syntax->sentinel, text, clauses, NULL));
     if (syntax->has_end_directives &&
         construct_has_trait(construct, DIRECTIVE_BLOCK | DIRECTIVE_LOOP))
         write_end_directive(emitter, site);
@@ -168,6 +171,10 @@ void emit_decision(const Job *job, const Decision *decision, GArray *edits)
     const Construct *construct = decision->construct;
     Emitter emitter = {job, decision, construct, edits};
     const GPtrArray *sites = decision->sites;
+    for (guint i = 0; i < sites->len; i++)
+        lists_collect(sites->pdata[i]);
+    lists_collect(decision->body);
+    lists_collect(decision->suspension);
     if (construct->form == FORM_CALL) {
         if (sites->len > 0)
             emit_call(&emitter, sites->pdata[0]);
@@ -256,4 +263,27 @@ void emit_file(const Job *job, GArray *edits)
             edits,
             (Edit){
                 {end, end}, EDIT_GENERATED, template_expand(site, SLOT_AFTER, "\n"), end, false});
+}
+
+void emit_marker_removal(const Job *job, GArray *edits)
+{
+    g_autoptr(Site) site = site_new(job, NULL, "file", 0);
+    g_autofree char *word = template_expand(site, SLOT_MARKER, " ");
+    g_autofree char *line = g_strconcat("\n", word, NULL);
+    const Source *source = job->source;
+    const char *found = *word ? memmem(source->text, source->length, line, strlen(line)) : NULL;
+    if (!found)
+        return;
+    size_t start = (size_t)(found - source->text) + 1;
+    edits_add(edits,
+              (Edit){{start, start + strlen(word)}, EDIT_INLINE, g_strdup(""), start, false});
+}
+
+void emit_companion(const Job *job, RewriteResult *result)
+{
+    g_autoptr(Site) site = site_new(job, NULL, "companion", 0);
+    g_autofree char *name = template_expand(site, SLOT_NAME, "");
+    g_autofree char *text = template_expand(site, SLOT_BEFORE, "\n");
+    result->companion_name = g_path_get_basename(name);
+    result->companion = g_string_append_c(g_string_new(text), '\n');
 }

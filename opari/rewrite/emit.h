@@ -13,4 +13,10 @@ void emit_declarations(const Job *job, const GPtrArray *decisions, GArray *edits
 /* The text of the rule for the file as a whole. */
 void emit_file(const Job *job, GArray *edits);
 
+/* Takes out the word that the file's rule names as a marker, if a line begins with it. */
+void emit_marker_removal(const Job *job, GArray *edits);
+
+/* The second file that the rules ask for. Like the file's text, it comes after all constructs. */
+void emit_companion(const Job *job, RewriteResult *result);
+
 #endif

@@ -93,12 +93,21 @@ bool facts_body_is_exposed(const Decision *decision, const Decision *parent)
     return !has_copy || directive_has_leaf(construct->directive, "taskloop");
 }
 
+/* A barrier is a cancellation point, from which a thread may leave for the end of the region. */
+static bool is_interruptible(const Construct *construct)
+{
+    const Construct *region = construct_enclosing(construct, DIRECTIVE_OUTLINED);
+    return region && region->cancellable && !construct_has_trait(construct, DIRECTIVE_OUTLINED);
+}
+
 void facts_establish(const Decision *decision, const Decision *parent)
 {
     const Construct *construct = decision->construct;
     unsigned common =
         fact_if(is_exposed(construct, parent), FACT_EXPOSED) |
         fact_if(construct->directive->leaf_count > 1, FACT_COMBINED) |
+        fact_if(construct->directive->argument, FACT_NAMED) |
+        fact_if(is_interruptible(construct), FACT_INTERRUPTIBLE) |
         fact_if(construct_has_trait(construct, DIRECTIVE_STANDALONE), FACT_STANDALONE) |
         fact_if(construct_has_trait(construct, DIRECTIVE_DEVICE), FACT_DEVICE);
     const Site *outer = parent ? decision_innermost(parent) : NULL;
@@ -111,6 +120,9 @@ void facts_establish(const Decision *decision, const Decision *parent)
         if (outer && directive_is(construct->directive, "section")) {
             site->facts |= outer->facts & (FACT_KEPT_BARRIER | FACT_CANCELLABLE);
             site->owner = outer->number;
+            site->outermost = outer->outermost;
+        } else if (outer && outer->construct == site->construct && !outer->expression) {
+            site->outermost = outer->outermost;
         }
         outer = site;
     }

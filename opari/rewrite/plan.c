@@ -4,6 +4,7 @@
  */
 #include "opari/rewrite/plan.h"
 
+#include "opari/rewrite/disabling.h"
 #include "opari/rewrite/facts.h"
 #include "opari/rewrite/split.h"
 #include "opari/rewrite/template.h"
@@ -16,6 +17,7 @@ typedef struct {
 } Planner;
 
 static const char disabled_reason[] = "--disable names it";
+static const char switched_off_reason[] = "it follows a noinstrument directive";
 
 static void decision_free(gpointer data)
 {
@@ -77,6 +79,12 @@ static bool is_measured_sections(const Decision *decision)
     return site && site->rule && g_str_equal(site->leaf, "sections");
 }
 
+static bool always_applies(const Job *job, const Construct *construct)
+{
+    const Rule *rule = rule_set_find(job->rules, construct->directive->leaves[0]->name);
+    return rule && rule->slots[SLOT_ALWAYS]->len > 0;
+}
+
 static const char *why_left_alone(const Planner *planner, const Construct *construct)
 {
     const Decision *parent = decision_of(planner, construct->parent);
@@ -92,22 +100,11 @@ static const char *why_left_alone(const Planner *planner, const Construct *const
         return decision_of(planner, construct->opener)->reason;
     if (directive_is(construct->directive, "section"))
         return is_measured_sections(parent) ? NULL : "its sections construct is not measured";
-    if (planner->switched_off)
-        return "it follows a noinstrument directive";
+    if (planner->switched_off && !always_applies(planner->job, construct))
+        return switched_off_reason;
     if (interrupts_parent(construct))
         return "the directive before it needs the code that follows as it is";
     return NULL;
-}
-
-static bool is_disabled(const Job *job, const Site *site)
-{
-    GHashTableIter names;
-    gpointer name;
-    g_hash_table_iter_init(&names, job->disabled);
-    while (g_hash_table_iter_next(&names, &name, NULL))
-        if (g_str_equal(name, site->leaf) || rule_in_group(site->rule, name))
-            return true;
-    return false;
 }
 
 static const Clause *find_unknown_clause(const Directive *directive)
@@ -164,26 +161,61 @@ static void add_sites(Planner *planner, Decision *decision)
     }
 }
 
+/* NULL if the site is wanted. Only --disable with its own name overrides a rule's `always`. */
+static const char *why_unwanted(const Planner *planner, Decision *decision, Site *site)
+{
+    GHashTable *disabled = planner->job->disabled;
+    bool is_off = planner->switched_off && !decision->construct->opener &&
+                  !g_str_equal(site->leaf, "section");
+    const char *reason = disabling_covers(disabled, site) ? disabled_reason
+                         : is_off                         ? switched_off_reason
+                                                          : NULL;
+    if (!reason || !site_line(site, SLOT_ALWAYS) || g_hash_table_contains(disabled, site->leaf))
+        return reason;
+    site->facts |= FACT_MUTED;
+    limit_to(decision, MEASURED_OUTSIDE, reason);
+    return NULL;
+}
+
 /* Without its outermost leaf a directive is left whole. An inner leaf is just written out again. */
-static void apply_limits(const Job *job, Decision *decision)
+static void apply_limits(const Planner *planner, Decision *decision)
 {
     bool outermost = true;
     for (guint i = 0; i < decision->sites->len; i++) {
         Site *site = decision->sites->pdata[i];
         if (site->expression)
             continue;
+        const char *unmeasured =
+            site->rule ? why_unwanted(planner, decision, site) : "the rules do not measure it";
         g_autofree char *skipped = template_expand(site, SLOT_SKIP, "; ");
-        const char *unmeasured = !site->rule                  ? "the rules do not measure it"
-                                 : is_disabled(job, site)     ? disabled_reason
-                                 : site_line(site, SLOT_SKIP) ? skipped
-                                                              : NULL;
-        if (unmeasured) {
+        if (unmeasured || site_line(site, SLOT_SKIP)) {
             site->rule = NULL;
-            limit_to(decision, outermost ? MEASURED_NOT : MEASURED_OUTSIDE, unmeasured);
+            limit_to(decision, outermost ? MEASURED_NOT : MEASURED_OUTSIDE,
+                     unmeasured ? unmeasured : skipped);
         } else if (site_line(site, SLOT_OUTSIDE)) {
             limit_to(decision, MEASURED_OUTSIDE, site_line(site, SLOT_OUTSIDE)->text);
         }
         outermost = false;
+    }
+}
+
+/* A rule's warning is not about what goes unmeasured, so --strict leaves it a warning. */
+static void obey_verdicts(Decision *decision, const Site *site)
+{
+    const Job *job = site->job;
+    const Construct *construct = decision->construct;
+    g_autofree char *error = template_expand(site, SLOT_ERROR, "; ");
+    g_autofree char *warning = template_expand(site, SLOT_WARNING, "; ");
+    g_autofree char *removal = template_expand(site, SLOT_REMOVE, "; ");
+    if (*error)
+        diagnose_error(job->diagnostics, job->source, construct->anchor, "%s", error);
+    else if (*warning)
+        diagnose_warning(&(Diagnostics){.text = job->diagnostics->text}, job->source,
+                         construct->anchor, "%s", warning);
+    if (site_line(site, SLOT_REMOVE) && construct->directive->leaf_count == 1 &&
+        construct->form != FORM_CALL) {
+        decision->removed = true;
+        limit_to(decision, MEASURED_NOT, removal);
     }
 }
 
@@ -222,19 +254,22 @@ static Decision *decide(Planner *planner, const Construct *construct)
     *decision = (Decision){.construct = construct,
                            .measurement = MEASURED_FULL,
                            .sites = g_ptr_array_new_with_free_func(site_free),
-                           .seal = find_seal(construct, parent)};
+                           .seal = find_seal(construct, parent),
+                           .removed = construct_has_trait(construct, DIRECTIVE_POMP)};
     const char *reason = why_left_alone(planner, construct);
     if (reason) {
         limit_to(decision, MEASURED_NOT, reason);
     } else {
         add_sites(planner, decision);
         facts_establish(decision, parent);
-        apply_limits(planner->job, decision);
+        apply_limits(planner, decision);
     }
     if (decision->measurement != MEASURED_NOT && construct->unsettled) {
         limit_to(decision, MEASURED_NOT, construct->unsettled);
         warn_unsettled(planner->job, construct, "not measured", construct->unsettled);
     }
+    for (guint i = 0; i < decision->sites->len; i++)
+        obey_verdicts(decision, decision->sites->pdata[i]);
     decision->exposes = facts_body_is_exposed(decision, parent);
     decision->body = plan_body(planner->job, decision_innermost(decision));
     decision->suspension = plan_suspension(planner, construct);

@@ -14,6 +14,7 @@ typedef struct {
     Site *body;       /* for each iteration of its loop, or NULL */
     Site *suspension; /* for the untied task around it, or NULL */
     const char *seal; /* why no call may go inside it, or NULL */
+    bool removed;     /* the compiler is not to see its directive */
     bool exposes;     /* other threads may share the procedure's own variables in its body */
 } Decision;
 

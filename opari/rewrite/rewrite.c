@@ -11,8 +11,7 @@ static bool measures_anything(const Unit *unit)
 {
     for (guint i = 0; i < unit->decisions->len; i++) {
         const Decision *decision = unit->decisions->pdata[i];
-        if (decision->measurement != MEASURED_NOT ||
-            construct_has_trait(decision->construct, DIRECTIVE_POMP))
+        if (decision->measurement != MEASURED_NOT || decision->removed)
             return true;
     }
     return false;
@@ -20,7 +19,7 @@ static bool measures_anything(const Unit *unit)
 
 RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
 {
-    RewriteResult result = {REWRITE_FAILED, NULL, g_string_new(NULL)};
+    RewriteResult result = {.outcome = REWRITE_FAILED, .messages = g_string_new(NULL)};
     g_autoptr(Unit) unit = unit_plan(input, options, result.messages);
     if (!unit->decisions)
         return result;
@@ -34,8 +33,14 @@ RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
         emit_decision(&unit->job, unit->decisions->pdata[i], edits);
     if (!input->preprocessed)
         prepass_restore_lines(unit->outline, edits);
-    if (input->preprocessed ? changes && !unit->outline->declares_pomp : is_fresh)
+    else
+        emit_marker_removal(&unit->job, edits);
+    if (input->preprocessed ? changes : is_fresh)
         emit_file(&unit->job, edits);
+    if (unit->job.facts & FACT_COMPANION)
+        emit_companion(&unit->job, &result);
+    if (unit->diagnostics.errors > 0)
+        return result;
     result.outcome = changes ? REWRITE_INSTRUMENTED : REWRITE_UNCHANGED;
     result.output = edits_apply(edits, unit->source, &unit->job.syntax);
     return result;
@@ -47,6 +52,9 @@ void rewrite_result_clear(RewriteResult *result)
         g_string_free(result->output, TRUE);
     if (result->messages)
         g_string_free(result->messages, TRUE);
+    if (result->companion)
+        g_string_free(result->companion, TRUE);
+    g_free(result->companion_name);
     *result = (RewriteResult){0};
 }
 
@@ -71,7 +79,7 @@ GString *rewrite_blank_pomp_directives(const RewriteInput *input)
         return NULL;
     g_autoptr(GString) messages = g_string_new(NULL);
     Diagnostics diagnostics = {.text = messages};
-    g_autoptr(RuleSet) rules = rule_set_load(input->language, NULL, &diagnostics);
+    g_autoptr(RuleSet) rules = rule_set_load(input->language, "pomp", NULL, &diagnostics);
     g_autoptr(Source) source = source_new(input->path, input->text, input->length);
     COutlineInput outline_input = {.source = source,
                                    .language = input->language,

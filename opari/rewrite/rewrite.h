@@ -13,7 +13,13 @@ typedef struct {
     gboolean keep;    /* the wrapper keeps the instrumented source */
     gboolean verbose; /* the wrapper prints the commands that it runs */
     GStrv disabled;   /* each a comma-separated list */
-    char *rules_file;
+    char *api;
+    char *rules_file; /* stands in for the API's rules */
+    GStrv settings;   /* each NAME or NAME=VALUE, for an option of the rules */
+    struct {
+        gboolean nodecl, tpd;
+        GStrv mangling, task, untied;
+    } omp; /* OPARI2's spellings of such settings */
     gboolean functions;
     GStrv included_functions, excluded_functions; /* each a comma-separated list of patterns */
 } RewriteOptions;
@@ -23,6 +29,12 @@ GOptionEntry *rewrite_option_entries(RewriteOptions *options);
 GOptionEntry *rewrite_option_entries_after(const GOptionEntry *others, RewriteOptions *options);
 void rewrite_options_clear(RewriteOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RewriteOptions, rewrite_options_clear)
+
+/* "pomp", unless --api says otherwise or one of OPARI2's settings implies "pomp2". */
+const char *rewrite_options_api(const RewriteOptions *options);
+
+/* All the settings, however they were spelled. Free them with g_strfreev. */
+GStrv rewrite_options_settings(const RewriteOptions *options);
 
 typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG } CompilerFamily;
 
@@ -38,6 +50,8 @@ typedef struct {
     CompilerFamily family; /* they differ in untied tasks and in when they evaluate clauses */
     char **compiler_flags; /* -I, -D, -std and the like, for libclang; may be NULL */
     char **prefix_maps;    /* each OLD=NEW, as in -ffile-prefix-map; may be NULL */
+    bool takes_companion;  /* a second file can be written beside the output */
+    bool without_markers;  /* the output gets no line markers */
 } RewriteInput;
 
 typedef enum {
@@ -48,8 +62,10 @@ typedef enum {
 
 typedef struct {
     RewriteOutcome outcome;
-    GString *output;   /* NULL on failure */
-    GString *messages; /* located warnings and errors, ready to print */
+    GString *output;    /* NULL on failure */
+    GString *messages;  /* located warnings and errors, ready to print */
+    GString *companion; /* NULL unless the rules ask for one */
+    char *companion_name;
 } RewriteResult;
 
 /*

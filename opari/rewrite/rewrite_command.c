@@ -8,6 +8,21 @@
 
 extern const Command rewrite_command;
 
+/* OPARI2's options that describe the input, and the compiler's flags that say the same. */
+static const struct {
+    const char *option, *flag, *description;
+} dialects[] = {{"c", "-xc", "FILE is C, whatever its suffix"},
+                {"c++", "-xc++", "FILE is C++"},
+                {"f77", "-xf77", "FILE is Fortran, by default in fixed form"},
+                {"f90", "-xf95", "FILE is Fortran, by default in free form"},
+                {"free-form", "-ffree-form", "The Fortran is in free form"},
+                {"fix-form", "-ffixed-form", "The Fortran is in fixed form"}};
+
+typedef struct {
+    gboolean dialect[G_N_ELEMENTS(dialects)];
+    gboolean preprocessed, nosrc;
+} FileOptions;
+
 static char *default_output(const char *path)
 {
     const char *dot = strrchr(path, '.');
@@ -23,6 +38,11 @@ static bool is_same_file(const char *first, const char *second)
            a.st_ino == b.st_ino;
 }
 
+static bool is_device(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 /* A file is replaced in one step, so no partial output is ever left. A device is written to. */
 static int write_output(const char *path, const GString *text)
 {
@@ -30,34 +50,75 @@ static int write_output(const char *path, const GString *text)
         fwrite(text->str, 1, text->len, stdout);
         return STATUS_OK;
     }
-    bool is_special =
-        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(
-            path, text->str, (gssize)text->len,
-            is_special ? G_FILE_SET_CONTENTS_NONE : G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error))
+    if (!g_file_set_contents_full(path, text->str, (gssize)text->len,
+                                  is_device(path) ? G_FILE_SET_CONTENTS_NONE
+                                                  : G_FILE_SET_CONTENTS_CONSISTENT,
+                                  0666, &error))
         return command_fail("cannot write '%s': %s", path, error->message);
     return STATUS_OK;
 }
 
-static int rewrite_file(const Arguments *arguments, const RewriteOptions *options)
+static int write_companion(const RewriteResult *result, const char *input, const char *output)
+{
+    g_autofree char *folder = g_path_get_dirname(output);
+    g_autofree char *path = g_build_filename(folder, result->companion_name, NULL);
+    if (is_same_file(input, path))
+        return command_fail("'%s' is the input file, which is never overwritten", path);
+    return write_output(path, result->companion);
+}
+
+static GStrv flags_for(const FileOptions *chosen, GStrv trailing)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(dialects); i++)
+        if (chosen->dialect[i])
+            g_strv_builder_add(flags, dialects[i].flag);
+    g_strv_builder_addv(flags, (const char **)trailing);
+    return g_strv_builder_end(flags);
+}
+
+static int rewrite_file(const Arguments *arguments, const FileOptions *chosen,
+                        const RewriteOptions *options)
 {
     const char *path = arguments->operands[0], *named_output = arguments->operands[1];
     g_autofree char *output = named_output ? g_strdup(named_output) : default_output(path);
     if (is_same_file(path, output))
         return command_fail("'%s' is the input file, which is never overwritten", output);
+    g_auto(GStrv) flags = flags_for(chosen, arguments->trailing);
     g_auto(SourceFile) file = {0};
-    if (!source_file_open(&file, path, arguments->trailing))
+    if (!source_file_open(&file, path, flags))
         return STATUS_FAILURE;
+    file.input.preprocessed |= chosen->preprocessed;
+    file.input.without_markers = chosen->nosrc;
+    file.input.takes_companion = !g_str_equal(output, "-") && !is_device(output);
     g_auto(RewriteResult) result = rewrite(&file.input, options);
     fputs(result.messages->str, stderr);
-    return result.outcome == REWRITE_FAILED ? STATUS_FAILURE : write_output(output, result.output);
+    if (result.outcome == REWRITE_FAILED ||
+        (result.companion && write_companion(&result, path, output) != STATUS_OK))
+        return STATUS_FAILURE;
+    return write_output(output, result.output);
+}
+
+static GOptionEntry *option_entries(FileOptions *chosen, RewriteOptions *options)
+{
+    enum { OTHERS = 2 };
+    GOptionEntry own[OTHERS + G_N_ELEMENTS(dialects) + 1] = {
+        {"nosrc", 0, 0, G_OPTION_ARG_NONE, &chosen->nosrc, "Write no #line directives", NULL},
+        {"preprocessed", 0, 0, G_OPTION_ARG_NONE, &chosen->preprocessed,
+         "FILE has been through the preprocessor", NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(dialects); i++)
+        own[OTHERS + i] = (GOptionEntry){.long_name = dialects[i].option,
+                                         .arg_data = &chosen->dialect[i],
+                                         .description = dialects[i].description};
+    return rewrite_option_entries_after(own, options);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv)
 {
+    FileOptions chosen = {0};
     g_auto(RewriteOptions) options = {0};
-    g_autofree GOptionEntry *entries = rewrite_option_entries(&options);
+    g_autofree GOptionEntry *entries = option_entries(&chosen, &options);
     g_auto(Arguments) arguments = {0};
     if (!command_parse(&rewrite_command, entries, argv, &arguments))
         return STATUS_USAGE;
@@ -65,7 +126,9 @@ static int run(int argc G_GNUC_UNUSED, char **argv)
     if (count < 1 || count > 2)
         return command_usage_error(&rewrite_command,
                                    "expected a source file and at most one output");
-    return rewrite_file(&arguments, &options);
+    if (!options.api && command_is_called_as_opari2())
+        options.api = g_strdup("pomp2");
+    return rewrite_file(&arguments, &chosen, &options);
 }
 
 const Command rewrite_command = {
@@ -74,6 +137,7 @@ const Command rewrite_command = {
     .summary = "Put POMP calls around the OpenMP directives of one source file",
     .details = "OUT defaults to NAME.mod.EXT beside FILE; '-' is standard output. FLAGS are the\n"
                "compiler's -I, -D, -std and -x options. Compile the output with the flags from\n"
-               "'opari config --cflags' and link it with 'opari config --libs'.\n",
+               "'opari config --cflags' and link it with 'opari config --libs'.\n\n"
+               "Called through a link named opari2, it defaults to --api=pomp2.\n",
     .run = run,
 };

@@ -2,36 +2,22 @@
 #include "opari/rewrite/rules.h"
 
 #include "grammar/rule_file.h"
+#include "opari/rewrite/conditions.h"
 #include "opari/rewrite/input_file.h"
 #include "opari/rewrite/template.h"
 
 #include <string.h>
 
-extern const char embedded_openmp_rules[], embedded_pomp_rules[];
+extern const char embedded_openmp_rules[], embedded_pomp_rules[], embedded_pomp2_rules[];
+
+/* Keeps definitions that double each other from taking for ever. */
+enum { MAX_REFERENCES = 10000 };
 
 /* A word's place in each list is its value, or its bit. */
 static const char *const slot_words[] = {
-    "before", "clauses", "first",   "last", "after", "replace", "kind",    "name",
-    "flags",  "group",   "outside", "skip", "text",  "declare", "closing", NULL};
-static const char *const fact_words[] = {"preprocessed",
-                                         "c++",
-                                         "combined",
-                                         "standalone",
-                                         "device",
-                                         "restricted",
-                                         "cancellable",
-                                         "starts_region",
-                                         "explicit_barrier",
-                                         "merged_barrier",
-                                         "moved_barrier",
-                                         "kept_barrier",
-                                         "binds_team",
-                                         "iterations",
-                                         "moves",
-                                         "guarded",
-                                         "exposed",
-                                         "blocks",
-                                         NULL};
+    "before", "clauses", "first",   "last",  "after",  "replace", "kind",    "name",
+    "flags",  "group",   "outside", "skip",  "text",   "declare", "closing", "drop",
+    "remove", "collect", "warning", "error", "always", "marker",  NULL};
 static const char *const directive_words[] = {
     "block",     "loop",  "standalone",  "declarative", "optional", "separator",
     "routine",   "named", "worksharing", "outlined",    "device",   "sealed",
@@ -40,12 +26,21 @@ static const char *const clause_words[] = {"argument",  "list",    "list-first",
                                            "condition", "each",    "private",    "shares",
                                            "seals",     "notable", NULL};
 static const char *const language_words[] = {"c", "c++", "fortran", NULL};
-static const char *const row_words[] = {"language",  "directive", "clause", "define",
-                                        "construct", "spelling",  NULL};
-enum { ROW_LANGUAGE, ROW_DIRECTIVE, ROW_CLAUSE, ROW_DEFINE, ROW_CONSTRUCT, ROW_SPELLING };
+static const char *const row_words[] = {"language", "directive", "clause", "define", "construct",
+                                        "spelling", "option",    "list",   NULL};
+enum {
+    ROW_LANGUAGE,
+    ROW_DIRECTIVE,
+    ROW_CLAUSE,
+    ROW_DEFINE,
+    ROW_CONSTRUCT,
+    ROW_SPELLING,
+    ROW_OPTION,
+    ROW_LIST
+};
 
 /* Rules that the rewriter applies of its own accord, with no directive of that name. */
-static const char *const special_constructs[] = {"file",  "procedure",  "whole",
+static const char *const special_constructs[] = {"file",  "companion",  "procedure", "whole",
                                                  "hoist", "suspension", NULL};
 
 typedef struct {
@@ -53,6 +48,8 @@ typedef struct {
     const Source *source;
     Diagnostics *diagnostics;
 } Loader;
+
+typedef enum { FOR_DEFINITION, FOR_FILE, FOR_CONSTRUCT } Purpose;
 
 static int find_word(const Loader *loader, Span word, const char *const *words)
 {
@@ -116,51 +113,115 @@ static void read_spelling(const Loader *loader, const RuleFileRow *row)
                        "a 'spelling' row has a directive's name, and then another word for it");
 }
 
-static Condition read_condition(const Loader *loader, Span word)
+static void read_options(const Loader *loader, const RuleFileRow *row)
 {
-    Condition condition = {.negated = loader->source->text[word.start] == '!'};
-    word.start += condition.negated;
-    int fact = find_word(loader, word, fact_words);
-    if (fact >= 0) {
-        condition.fact = 1U << fact;
-        return condition;
-    }
-    condition.clause = source_copy(loader->source, word);
-    if (!g_hash_table_contains(loader->rules->vocabulary->clauses, condition.clause))
-        diagnose_error(loader->diagnostics, loader->source, word.start,
-                       "'%s' is neither a fact nor a clause", condition.clause);
-    return condition;
+    g_auto(GStrv) names = read_words(loader, row->columns[0]);
+    for (char **name = names; *name; name++)
+        g_hash_table_replace(loader->rules->options, g_strdup(*name),
+                             read_words(loader, row->columns[1]));
 }
 
-static void condition_clear(gpointer condition)
+static void read_lists(const Loader *loader, const RuleFileRow *row)
 {
-    g_free(((Condition *)condition)->clause);
+    g_auto(GStrv) names = read_words(loader, row->columns[0]);
+    for (char **name = names; *name; name++)
+        if (!g_hash_table_contains(loader->rules->lists, *name))
+            g_hash_table_add(loader->rules->lists, g_strdup(*name));
 }
 
 static void line_free(gpointer data)
 {
     RuleLine *line = data;
     g_array_unref(line->conditions);
+    g_clear_pointer(&line->pattern, g_regex_unref);
     g_free(line->text);
     g_free(line);
 }
 
-static RuleLine *read_line(const Loader *loader, const RuleFileLine *written, Slot slot)
+/* Takes the first word off the line's text, and moves *start to what is left. */
+static char *take_word(RuleLine *line, size_t *start)
 {
-    RuleLine *line = g_new(RuleLine, 1);
+    char *word = line->text;
+    size_t length = strcspn(word, " \t"), rest = length + strspn(word + length, " \t");
+    line->text = g_strdup(word + rest);
+    word[length] = '\0';
+    *start += rest;
+    return word;
+}
+
+static void read_replacement(const Loader *loader, RuleLine *line, size_t start)
+{
+    size_t rest = start;
+    bool is_text = g_utf8_validate(line->text, -1, NULL);
+    g_autofree char *pattern = take_word(line, &rest);
+    g_autoptr(GError) error = NULL;
+    if (!is_text || !*pattern)
+        diagnose_error(loader->diagnostics, loader->source, start,
+                       "expected a pattern, and then any replacement, in UTF-8");
+    else if (!(line->pattern = g_regex_new(pattern, 0, 0, &error)) ||
+             !g_regex_check_replacement(line->text, NULL, &error))
+        diagnose_error(loader->diagnostics, loader->source, line->pattern ? rest : start, "%s",
+                       error->message);
+}
+
+static void read_list_name(const Loader *loader, RuleLine *line, size_t *start)
+{
+    size_t place = *start;
+    g_autofree char *name = take_word(line, start);
+    line->list = g_hash_table_lookup(loader->rules->lists, name);
+    if (!line->list)
+        diagnose_error(loader->diagnostics, loader->source, place,
+                       "'%s' is not a list; a 'list' row above can declare it", name);
+}
+
+static void check_clause_names(const Loader *loader, const RuleLine *line, size_t start)
+{
+    g_auto(GStrv) names = g_strsplit_set(line->text, " \t", -1);
+    for (char **name = names; *name; start += strlen(*name++) + 1)
+        if (**name && !g_hash_table_contains(loader->rules->vocabulary->clauses, *name))
+            diagnose_error(loader->diagnostics, loader->source, start, "'%s' is not a clause",
+                           *name);
+}
+
+static bool is_for_whole_file(const Loader *loader, const RuleFileRow *row)
+{
+    static const char *const names[] = {"file", "companion", NULL};
+    for (guint i = 0; i < row->columns[0]->len; i++)
+        if (find_word(loader, g_array_index(row->columns[0], Span, i), names) < 0)
+            return false;
+    return true;
+}
+
+static void check_references(const Loader *loader, Rule *rule, const char *text, size_t start,
+                             Needs allowed)
+{
+    const char *fault = NULL;
+    const char *place = template_check(loader->rules, text, allowed, &rule->needs, &fault);
+    if (place)
+        diagnose_error(loader->diagnostics, loader->source, start + (size_t)(place - text), "%s",
+                       fault);
+}
+
+static void read_line(const Loader *loader, Rule *rule, const RuleFileLine *written, Slot slot,
+                      Purpose purpose)
+{
+    RuleLine *line = g_new0(RuleLine, 1);
+    g_ptr_array_add(rule->slots[slot], line);
     line->text = source_copy(loader->source, written->text);
-    line->conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
-    g_array_set_clear_func(line->conditions, condition_clear);
-    for (guint i = 0; i < written->conditions->len; i++) {
-        Condition condition = read_condition(loader, g_array_index(written->conditions, Span, i));
-        g_array_append_val(line->conditions, condition);
-    }
-    const char *unknown = template_find_unknown(loader->rules, line->text, slot);
-    if (unknown)
-        diagnose_error(loader->diagnostics, loader->source,
-                       written->text.start + (size_t)(unknown - line->text),
-                       "no such variable or definition is known here; write $$ for a dollar sign");
-    return line;
+    line->conditions =
+        conditions_read(loader->rules, written->conditions, loader->source, loader->diagnostics);
+    size_t start = written->text.start;
+    if (slot == SLOT_COLLECT)
+        read_list_name(loader, line, &start);
+    if (slot == SLOT_DROP)
+        check_clause_names(loader, line, start);
+    Needs allowed = {.slots = slot != SLOT_KIND && slot != SLOT_NAME && slot != SLOT_FLAGS,
+                     .lists = purpose != FOR_CONSTRUCT,
+                     .references = MAX_REFERENCES};
+    if (slot == SLOT_REPLACE && purpose == FOR_DEFINITION)
+        read_replacement(loader, line, start);
+    else
+        check_references(loader, rule, line->text, start, allowed);
 }
 
 static void rule_free(gpointer data)
@@ -173,23 +234,27 @@ static void rule_free(gpointer data)
 
 static Rule *read_rule(const Loader *loader, const RuleFileRow *row, bool is_definition)
 {
-    Rule *rule = g_new(Rule, 1);
+    Purpose purpose = is_definition                    ? FOR_DEFINITION
+                      : is_for_whole_file(loader, row) ? FOR_FILE
+                                                       : FOR_CONSTRUCT;
+    Rule *rule = g_new0(Rule, 1);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         rule->slots[slot] = g_ptr_array_new_with_free_func(line_free);
     g_ptr_array_add(loader->rules->rules, rule);
     for (guint i = 0; i < row->lines->len; i++) {
         const RuleFileLine *line = row->lines->pdata[i];
         int slot = expect_word(loader, line->slot, slot_words);
-        if (slot >= 0 && (slot == SLOT_TEXT) != is_definition)
-            diagnose_error(loader->diagnostics, loader->source, line->slot.start,
-                           "a definition has only 'text' lines, and a construct has none");
+        if (slot >= 0 && slot != SLOT_REPLACE && (slot == SLOT_TEXT) != is_definition)
+            diagnose_error(
+                loader->diagnostics, loader->source, line->slot.start,
+                "a definition has only 'text' and 'replace' lines, and a construct has no 'text'");
         else if (slot >= 0)
-            g_ptr_array_add(rule->slots[slot], read_line(loader, line, (Slot)slot));
+            read_line(loader, rule, line, (Slot)slot, purpose);
     }
     return rule;
 }
 
-static bool names_construct(const RuleSet *rules, const char *name)
+bool rule_set_names_construct(const RuleSet *rules, const char *name)
 {
     size_t suffix = g_str_has_suffix(name, "_body") ? strlen("_body") : 0;
     g_autofree char *directive = g_strndup(name, strlen(name) - suffix);
@@ -208,7 +273,7 @@ static void add_rule(const Loader *loader, const RuleFileRow *row, bool is_defin
         if (is_definition && template_knows(rules, name))
             diagnose_error(loader->diagnostics, loader->source, word.start,
                            "'$%s' already has a meaning", name);
-        else if (!is_definition && !names_construct(rules, name))
+        else if (!is_definition && !rule_set_names_construct(rules, name))
             diagnose_error(loader->diagnostics, loader->source, word.start,
                            "'%s' is not a directive; a 'directive' row above can declare it", name);
         g_hash_table_replace(is_definition ? rules->definitions : rules->constructs, name, rule);
@@ -217,13 +282,15 @@ static void add_rule(const Loader *loader, const RuleFileRow *row, bool is_defin
 
 static void check_row_shape(const Loader *loader, const RuleFileRow *row, int kind)
 {
-    bool has_columns = kind == ROW_DIRECTIVE || kind == ROW_CLAUSE;
+    bool has_columns = kind == ROW_DIRECTIVE || kind == ROW_CLAUSE || kind == ROW_OPTION;
     bool has_lines = kind == ROW_DEFINE || kind == ROW_CONSTRUCT;
     const char *fault = NULL;
     if (row->columns[0]->len == 0)
         fault = "needs a name";
     else if (!has_columns && row->columns[1]->len + row->columns[2]->len > 0)
         fault = "has only one column";
+    else if (kind == ROW_OPTION && row->columns[2]->len > 0)
+        fault = "has only two columns";
     else if (!has_lines && row->lines->len > 0)
         fault = "has no indented lines";
     if (fault)
@@ -248,6 +315,10 @@ bool rule_set_read(RuleSet *rules, Language language, const Source *source,
             read_terms(&loader, row, kind == ROW_DIRECTIVE);
         else if (applies && kind == ROW_SPELLING)
             read_spelling(&loader, row);
+        else if (applies && kind == ROW_OPTION)
+            read_options(&loader, row);
+        else if (applies && kind == ROW_LIST)
+            read_lists(&loader, row);
         else if (applies && kind >= 0)
             add_rule(&loader, row, kind == ROW_DEFINE);
     }
@@ -261,6 +332,9 @@ RuleSet *rule_set_new(void)
         .vocabulary = vocabulary_new(),
         .constructs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .options =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
+        .lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .rules = g_ptr_array_new_with_free_func(rule_free),
     };
     return rules;
@@ -273,14 +347,25 @@ static bool read_text(RuleSet *rules, Language language, const char *path, const
     return rule_set_read(rules, language, source, diagnostics);
 }
 
-RuleSet *rule_set_load(Language language, const char *file, Diagnostics *diagnostics)
+static bool read_api(RuleSet *rules, Language language, const char *api, Diagnostics *diagnostics)
+{
+    if (g_str_equal(api, "pomp"))
+        return read_text(rules, language, "pomp.rules", embedded_pomp_rules, diagnostics);
+    if (g_str_equal(api, "pomp2"))
+        return read_text(rules, language, "pomp2.rules", embedded_pomp2_rules, diagnostics);
+    diagnose_failure(diagnostics, "--api: '%s' is neither pomp nor pomp2", api);
+    return false;
+}
+
+RuleSet *rule_set_load(Language language, const char *api, const char *file,
+                       Diagnostics *diagnostics)
 {
     g_autoptr(RuleSet) rules = rule_set_new();
     g_autoptr(GString) text = file ? input_file_read(file, diagnostics) : NULL;
     bool loaded = (text || !file) &&
                   read_text(rules, language, "openmp.rules", embedded_openmp_rules, diagnostics) &&
-                  read_text(rules, language, file ? file : "pomp.rules",
-                            text ? text->str : embedded_pomp_rules, diagnostics);
+                  (file ? read_text(rules, language, file, text->str, diagnostics)
+                        : read_api(rules, language, api, diagnostics));
     return loaded ? g_steal_pointer(&rules) : NULL;
 }
 
@@ -289,6 +374,8 @@ void rule_set_free(RuleSet *rules)
     vocabulary_free(rules->vocabulary);
     g_hash_table_unref(rules->constructs);
     g_hash_table_unref(rules->definitions);
+    g_hash_table_unref(rules->options);
+    g_hash_table_unref(rules->lists);
     g_ptr_array_unref(rules->rules);
     g_free(rules);
 }

@@ -22,6 +22,13 @@ typedef enum {
     SLOT_TEXT,
     SLOT_DECLARE,
     SLOT_CLOSING,
+    SLOT_DROP,
+    SLOT_REMOVE,
+    SLOT_COLLECT,
+    SLOT_WARNING,
+    SLOT_ERROR,
+    SLOT_ALWAYS,
+    SLOT_MARKER,
     SLOT_COUNT
 } Slot;
 
@@ -44,32 +51,43 @@ typedef enum {
     FACT_MOVES = 1 << 14,
     FACT_GUARDED = 1 << 15,
     FACT_EXPOSED = 1 << 16,
-    FACT_BLOCKS = 1 << 17
+    FACT_BLOCKS = 1 << 17,
+    FACT_NAMED = 1 << 18,
+    FACT_INTERRUPTIBLE = 1 << 19,
+    FACT_MUTED = 1 << 20,
+    FACT_COMPANION = 1 << 21,
+    FACT_DECLARED = 1 << 22
 } Fact;
 
 typedef struct {
-    unsigned fact; /* or 0, and then: */
-    char *clause;
-    bool negated;
-} Condition;
-
-typedef struct {
     GArray *conditions;
-    char *text;
+    char *text;       /* without the first word, if that is one of these: */
+    const char *list; /* the one that a `collect` line adds to */
+    GRegex *pattern;  /* what a definition's `replace` line looks for */
 } RuleLine;
+
+/* What a text refers to, directly or through definitions. */
+typedef struct {
+    bool slots, lists;
+    size_t references;
+} Needs;
 
 typedef struct {
     GPtrArray *slots[SLOT_COUNT]; /* RuleLine */
+    Needs needs;
 } Rule;
 
 typedef struct {
     Vocabulary *vocabulary;
     GHashTable *constructs, *definitions; /* name to Rule */
+    GHashTable *options;                  /* name to the GStrv of its values */
+    GHashTable *lists;                    /* a set of names */
     GPtrArray *rules;
 } RuleSet;
 
-/* Reads OpenMP's own rules, then the file, or POMP's rules if it is NULL. NULL after an error. */
-RuleSet *rule_set_load(Language language, const char *file, Diagnostics *diagnostics);
+/* Reads OpenMP's own rules, then the file's or, with no file, the API's. NULL after an error. */
+RuleSet *rule_set_load(Language language, const char *api, const char *file,
+                       Diagnostics *diagnostics);
 RuleSet *rule_set_new(void);
 bool rule_set_read(RuleSet *rules, Language language, const Source *source,
                    Diagnostics *diagnostics);
@@ -77,6 +95,7 @@ void rule_set_free(RuleSet *rules);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleSet, rule_set_free)
 
 const Rule *rule_set_find(const RuleSet *rules, const char *construct);
+bool rule_set_names_construct(const RuleSet *rules, const char *name);
 bool rule_in_group(const Rule *rule, const char *group);
 
 #endif

@@ -1,5 +1,7 @@
 #include "opari/rewrite/site.h"
 
+#include "opari/rewrite/conditions.h"
+
 Site *site_new(const Job *job, const Construct *construct, const char *leaf, unsigned number)
 {
     Site *site = g_new(Site, 1);
@@ -9,10 +11,9 @@ Site *site_new(const Job *job, const Construct *construct, const char *leaf, uns
         .rule = rule_set_find(job->rules, leaf),
         .leaf = g_strdup(leaf),
         .clauses = g_ptr_array_new(),
-        .facts = (job->input->preprocessed ? FACT_PREPROCESSED : 0) |
-                 (job->input->language == LANGUAGE_CXX ? FACT_CXX : 0) |
-                 (job->syntax.has_blocks ? FACT_BLOCKS : 0),
+        .facts = job->facts,
         .number = number,
+        .outermost = number,
     };
     return site;
 }
@@ -28,22 +29,10 @@ void site_free(gpointer data)
     g_free(site);
 }
 
-bool site_meets(const Site *site, const RuleLine *line)
-{
-    for (guint i = 0; i < line->conditions->len; i++) {
-        const Condition *condition = &g_array_index(line->conditions, Condition, i);
-        bool holds = condition->clause ? clauses_find(site->clauses, condition->clause) != NULL
-                                       : (site->facts & condition->fact) != 0;
-        if (holds == condition->negated)
-            return false;
-    }
-    return true;
-}
-
 const RuleLine *site_line(const Site *site, Slot slot)
 {
     for (guint i = 0; site->rule && i < site->rule->slots[slot]->len; i++)
-        if (site_meets(site, site->rule->slots[slot]->pdata[i]))
+        if (conditions_hold(site, site->rule->slots[slot]->pdata[i]))
             return site->rule->slots[slot]->pdata[i];
     return NULL;
 }

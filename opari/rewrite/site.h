@@ -13,6 +13,10 @@ typedef struct {
     const Source *source;
     Syntax syntax;
     GHashTable *disabled;  /* names of constructs and groups */
+    GHashTable *settings;  /* NAME and NAME=VALUE, for each of the rules' options that is set */
+    GHashTable *lists;     /* what the rules have collected */
+    GString *identity;     /* of the text; empty until it is asked for */
+    unsigned facts;        /* those that hold for every site */
     const char *directory; /* against which relative file names are resolved */
     Diagnostics *diagnostics;
 } Job;
@@ -26,17 +30,16 @@ typedef struct {
     char *directive;    /* its text, if it has to be written anew */
     char *names;        /* the leaves that this text begins with */
     unsigned facts;
-    unsigned number;  /* makes the inserted names unique */
-    unsigned owner;   /* the number of the sections or the untied task around it */
-    char *expression; /* of a hoisted clause or loop bound */
-    Span replaced;    /* where that bound stands */
+    unsigned number;    /* makes the inserted names unique */
+    unsigned owner;     /* the number of the sections or the untied task around it */
+    unsigned outermost; /* the number of the first leaf of its directive, or of its sections */
+    char *expression;   /* of a hoisted clause or loop bound */
+    Span replaced;      /* where that bound stands */
 } Site;
 
 Site *site_new(const Job *job, const Construct *construct, const char *leaf, unsigned number);
 void site_free(gpointer site);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)
-
-bool site_meets(const Site *site, const RuleLine *line);
 
 /* The first line of a slot that applies to the site, or NULL. */
 const RuleLine *site_line(const Site *site, Slot slot);

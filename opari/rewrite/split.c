@@ -299,3 +299,30 @@ char *split_whole_directive(const Directive *directive, bool closing)
     }
     return g_string_free(text, FALSE);
 }
+
+Directive *split_read_back(const Site *site)
+{
+    DirectiveError error = {0};
+    Directive *directive =
+        site->directive ? directive_parse(site->directive, site->job->rules->vocabulary, &error)
+                        : NULL;
+    g_free(error.message);
+    return directive;
+}
+
+char *split_without_dropped(const Site *site)
+{
+    g_autofree char *list = template_expand(site, SLOT_DROP, " ");
+    if (!*list)
+        return g_strdup(site->directive);
+    g_auto(GStrv) names = g_strsplit_set(list, " \t", -1);
+    g_autoptr(Directive) rewritten = split_read_back(site);
+    Directive kept = rewritten ? *rewritten : *site->construct->directive;
+    const GPtrArray *all = kept.clauses;
+    g_autoptr(GPtrArray) clauses = kept.clauses = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (!g_strv_contains((const char *const *)names, ((const Clause *)all->pdata[i])->name))
+            g_ptr_array_add(clauses, all->pdata[i]);
+    return clauses->len < all->len ? split_whole_directive(&kept, false)
+                                   : g_strdup(site->directive);
+}

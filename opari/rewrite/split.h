@@ -15,4 +15,10 @@ const char *split_directive(const Job *job, const Construct *construct, unsigned
 /* The text of the directive or of its END, without the commas that an attribute may have. */
 char *split_whole_directive(const Directive *directive, bool closing);
 
+/* A site's directive as it has been written anew, parsed; NULL if it stays as it is. */
+Directive *split_read_back(const Site *site);
+
+/* The text of a site's directive, less the clauses that its rule drops; NULL if it can stay. */
+char *split_without_dropped(const Site *site);
+
 #endif

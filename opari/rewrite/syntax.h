@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *sentinel; /* begins a directive line */
-    const char *marker;   /* begins a line marker */
+    const char *marker;   /* begins a line marker; NULL if none is written */
     bool preprocessed;    /* nobody reads the output, and its markers can carry flags */
     bool has_end_directives;
     bool has_blocks;  /* a variable can be declared among statements */

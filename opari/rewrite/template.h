@@ -12,7 +12,14 @@ char *template_expand_line(const Site *site, const RuleLine *line);
 
 bool template_knows(const RuleSet *rules, const char *name);
 
-/* The first reference in a slot's text that has no meaning there, or NULL. */
-const char *template_find_unknown(const RuleSet *rules, const char *text, Slot slot);
+void template_append_definition(GString *out, const Site *site, const char *name,
+                                const char *separator);
+
+/*
+ * Adds what a line's text needs to *total. Returns NULL, or the first reference that has no meaning
+ * or needs more than is allowed, and then *fault says why.
+ */
+const char *template_check(const RuleSet *rules, const char *text, Needs allowed, Needs *total,
+                           const char **fault);
 
 #endif

@@ -1,28 +1,42 @@
 #include "opari/rewrite/unit.h"
 
 #include "opari/rewrite/c_front_end.h"
+#include "opari/rewrite/disabling.h"
+#include "opari/rewrite/lists.h"
 
-static bool names_rules(const RuleSet *rules, const char *name)
+#include <string.h>
+
+static void check_setting(const char *setting, const RuleSet *rules, Diagnostics *diagnostics)
 {
-    for (guint i = 0; i < rules->rules->len; i++)
-        if (rule_in_group(rules->rules->pdata[i], name))
-            return true;
-    return rule_set_find(rules, name) != NULL;
+    g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+    GStrv values = *parts ? g_hash_table_lookup(rules->options, parts[0]) : NULL;
+    g_autofree char *choices = values ? g_strjoinv(", ", values) : NULL;
+    if (!values)
+        diagnose_failure(diagnostics, "the rules in use have no option '%s'", *parts ? *parts : "");
+    else if (parts[1] ? !g_strv_contains((const char *const *)values, parts[1]) : *values != NULL)
+        diagnose_failure(diagnostics, "the option '%s' takes %s%s", parts[0],
+                         *values ? "one of: " : "no value", choices);
 }
 
-static bool read_disabled(Unit *unit, GStrv lists)
+static bool read_settings(Unit *unit, const RewriteOptions *options)
 {
-    for (char **list = lists; list && *list; list++) {
-        g_auto(GStrv) names = g_strsplit(*list, ",", -1);
-        for (char **name = names; *name; name++) {
-            if (!*g_strstrip(*name) || !names_rules(unit->rules, *name))
-                diagnose_failure(&unit->diagnostics,
-                                 "--disable: '%s' is neither a construct nor a group of them",
-                                 *name);
-            g_hash_table_add(unit->job.disabled, g_strdup(*name));
-        }
+    g_auto(GStrv) settings = rewrite_options_settings(options);
+    for (char **setting = settings; *setting; setting++) {
+        check_setting(*setting, unit->rules, &unit->diagnostics);
+        g_hash_table_add(unit->job.settings, g_strdup(*setting));
+        g_hash_table_add(unit->job.settings, g_strndup(*setting, strcspn(*setting, "=")));
     }
     return unit->diagnostics.errors == 0;
+}
+
+static unsigned facts_of_text(const Unit *unit)
+{
+    const RewriteInput *input = unit->job.input;
+    bool has_companion = input->takes_companion && rule_set_find(unit->rules, "companion");
+    return (input->preprocessed ? FACT_PREPROCESSED : 0) |
+           (input->language == LANGUAGE_CXX ? FACT_CXX : 0) |
+           (unit->job.syntax.has_blocks ? FACT_BLOCKS : 0) | (has_companion ? FACT_COMPANION : 0) |
+           (unit->outline->declares_pomp ? FACT_DECLARED : 0);
 }
 
 Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GString *messages)
@@ -34,20 +48,29 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
         return unit;
     }
     unit->source = source_new(input->path, input->text, input->length);
-    unit->rules = rule_set_load(input->language, options->rules_file, &unit->diagnostics);
+    unit->rules = rule_set_load(input->language, rewrite_options_api(options), options->rules_file,
+                                &unit->diagnostics);
     unit->directory = g_get_current_dir();
     unit->job = (Job){.input = input,
                       .rules = unit->rules,
                       .source = unit->source,
                       .syntax = syntax_of(input),
                       .disabled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                      .settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                      .lists = lists_new(),
+                      .identity = g_string_new(NULL),
                       .directory = unit->directory,
                       .diagnostics = &unit->diagnostics};
-    if (unit->rules && read_disabled(unit, options->disabled))
+    if (input->without_markers)
+        unit->job.syntax.marker = NULL;
+    if (unit->rules && read_settings(unit, options) &&
+        disabling_read(unit->job.disabled, options->disabled, unit->rules, &unit->diagnostics))
         unit->outline = c_front_end_read(input, options, unit->source, unit->rules->vocabulary,
                                          &unit->diagnostics);
-    if (unit->outline)
+    if (unit->outline) {
+        unit->job.facts = facts_of_text(unit);
         unit->decisions = plan_constructs(&unit->job, unit->outline->constructs);
+    }
     if (unit->diagnostics.errors > 0)
         g_clear_pointer(&unit->decisions, g_ptr_array_unref);
     return unit;
@@ -58,6 +81,10 @@ void unit_free(Unit *unit)
     g_clear_pointer(&unit->decisions, g_ptr_array_unref);
     g_clear_pointer(&unit->outline, c_outline_free);
     g_clear_pointer(&unit->job.disabled, g_hash_table_unref);
+    g_clear_pointer(&unit->job.settings, g_hash_table_unref);
+    g_clear_pointer(&unit->job.lists, g_hash_table_unref);
+    if (unit->job.identity)
+        g_string_free(unit->job.identity, TRUE);
     g_clear_pointer(&unit->rules, rule_set_free);
     g_clear_pointer(&unit->source, source_free);
     g_free(unit->directory);

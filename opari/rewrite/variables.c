@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-extern const char embedded_pomp_declarations[];
-
 /* The file's own rule has no construct, and stands for the top of the text. */
 static Position start_of(const Site *site)
 {
@@ -143,11 +141,35 @@ static void append_pomp_version(GString *out, const Site *site G_GNUC_UNUSED)
     g_string_append(out, strchr(REWRITE_POMP_DEFINITION, '=') + 1);
 }
 
-/* On one line, so that they need only one line marker. */
-static void append_pomp_declarations(GString *out, const Site *site G_GNUC_UNUSED)
+static void append_outermost(GString *out, const Site *site)
 {
-    size_t start = out->len;
-    g_strdelimit(g_string_append(out, embedded_pomp_declarations)->str + start, "\n", ' ');
+    g_string_append_printf(out, "%u", site->outermost);
+}
+
+static void append_sections(GString *out, const Site *site)
+{
+    g_string_append_printf(out, "%u", site->construct ? site->construct->sections : 0);
+}
+
+static void append_source(GString *out, const Site *site)
+{
+    g_autofree char *name = g_path_get_basename(site->job->input->path);
+    g_string_append(out, name);
+}
+
+/* One file that is compiled twice, with other macros, is two units. */
+static void append_unit(GString *out, const Site *site)
+{
+    const Job *job = site->job;
+    if (job->identity->len == 0) {
+        g_autofree char *absolute = g_canonicalize_filename(job->input->path, job->directory);
+        g_autofree char *path = map_prefix(absolute, job->input->prefix_maps);
+        g_autofree char *digest =
+            g_compute_hmac_for_string(G_CHECKSUM_MD5, (const guchar *)path, strlen(path),
+                                      job->source->text, (gssize)job->source->length);
+        g_string_printf(job->identity, "%.12s", digest);
+    }
+    g_string_append(out, job->identity->str);
 }
 
 const Variable *variable_find(const char *name)
@@ -171,7 +193,10 @@ const Variable *variable_find(const char *name)
         {"variable", append_variable, false},
         {"expression", append_expression, false},
         {"pomp_version", append_pomp_version, false},
-        {"pomp_declarations", append_pomp_declarations, false},
+        {"outermost", append_outermost, false},
+        {"sections", append_sections, false},
+        {"source", append_source, false},
+        {"unit", append_unit, false},
         {"$", append_dollar, false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)

@@ -49,11 +49,18 @@ static Captured capture(const Build *build, Words *command)
     return process_capture(command);
 }
 
+static void add_runtime(const Build *build, Words *command)
+{
+    if (g_str_equal(rewrite_options_api(build->options), "pomp2"))
+        link_keep_init_functions(command);
+    link_add_runtime(command, build->invocation);
+}
+
 static Captured capture_original(const Build *build, bool with_runtime)
 {
     g_autoptr(Words) command = commands_original(build->invocation, build->units, 0);
     if (with_runtime)
-        link_add_runtime(command, build->invocation);
+        add_runtime(build, command);
     return capture(build, command);
 }
 
@@ -119,7 +126,7 @@ static Captured make_instrumented(const Build *build, bool with_warnings)
     else if (is_large(build))
         commands_hush_macro_warnings(command, first_instrumented(build)->source.family);
     if (build->links)
-        link_add_runtime(command, build->invocation);
+        add_runtime(build, command);
     return capture(build, command);
 }
 

@@ -20,7 +20,8 @@ extern const Command cc_command;
 /* A mistake in these would otherwise leave every file unmeasured, in a build that succeeds. */
 static bool rewriter_accepts(const RewriteOptions *options)
 {
-    if (!options->disabled && !options->rules_file)
+    g_auto(GStrv) settings = rewrite_options_settings(options);
+    if (!options->disabled && !options->rules_file && !options->api && !*settings)
         return true;
     static const char text[] = "void f(void) {\n#pragma omp barrier\n}\n";
     RewriteInput input = {"-",           text, strlen(text), LANGUAGE_C, .preprocessed = true,
