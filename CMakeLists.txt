@@ -28,6 +28,7 @@ include(cmake/Components.cmake)
 add_subdirectory(runtime)
 add_subdirectory(grammar)
 add_subdirectory(opari)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()

@@ -11,7 +11,7 @@ typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 #define FORMAT_OPTION(word)                                                                        \
     {                                                                                              \
         "format", 0, 0, G_OPTION_ARG_STRING, &(word), "Print text (the default), csv or json",     \
-            "FORMAT"                                                                               \
+            "text|csv|json"                                                                        \
     }
 
 /* NULL means text. On a wrong word it reports a wrong call and returns false. */
