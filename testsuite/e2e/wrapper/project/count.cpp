@@ -1,0 +1,9 @@
+#include "count.h"
+
+int count_threads()
+{
+    int count = 0;
+#pragma omp parallel reduction(+ : count)
+    count++;
+    return count;
+}

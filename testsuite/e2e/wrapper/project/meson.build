@@ -1,0 +1,5 @@
+project('app', 'c', 'cpp', default_options: ['werror=true'])
+openmp = dependency('openmp')
+sum = static_library('sum', 'sum.c', dependencies: openmp)
+count = shared_library('count', 'count.cpp', dependencies: openmp)
+executable('app', 'main.cpp', link_with: [sum, count], dependencies: openmp)
