@@ -151,6 +151,17 @@ static bool is_stream(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+bool output_is_allowed(const Output *output)
+{
+    if (is_stream(output->path))
+        return true;
+    g_autofree char *folder = g_path_get_dirname(output->path);
+    if (access(folder, W_OK) == 0)
+        return may_take(output, output->path, false);
+    fail_to_write(output, g_strerror(errno));
+    return false;
+}
+
 int output_write(const Output *output)
 {
     if (is_stream(output->path) && !output->streams)

@@ -22,6 +22,9 @@ typedef struct {
 /* Returns the command's exit status, having reported any failure. */
 int output_write(const Output *output);
 
+/* Checks a file's place ahead of long work, and reports what output_write would refuse. */
+bool output_is_allowed(const Output *output);
+
 /* For writers: opens their path, where "-" is standard output, and closes it with all checks. */
 FILE *output_open(const char *path, GError **error);
 bool output_close(FILE *stream, GError **error);

@@ -60,12 +60,17 @@ static bool spawn_and_wait(char **command, const char *folder, Launch *launch, G
     return true;
 }
 
+char *launch_claim_folder(const char *program, const char *wanted, GError **error)
+{
+    g_autofree char *name = wanted && *wanted ? g_strdup(wanted) : default_folder(program);
+    g_autofree char *absolute = g_canonicalize_filename(name, NULL);
+    return wanted && is_empty_folder(wanted) ? g_strdup(absolute) : claim_folder(absolute, error);
+}
+
 bool launch_program(char **command, const char *wanted, Launch *launch, GError **error)
 {
-    g_autofree char *name = wanted && *wanted ? g_strdup(wanted) : default_folder(command[0]);
-    g_autofree char *absolute = g_canonicalize_filename(name, NULL);
-    bool is_users = wanted && is_empty_folder(absolute);
-    g_autofree char *folder = is_users ? g_strdup(absolute) : claim_folder(absolute, error);
+    bool is_users = wanted && is_empty_folder(wanted);
+    g_autofree char *folder = launch_claim_folder(command[0], wanted, error);
     if (!folder)
         return false;
     /* The runtime gives a second program that a script starts the next name. */

@@ -17,6 +17,9 @@ typedef struct {
  */
 bool launch_program(char **command, const char *wanted, Launch *launch, GError **error);
 
+/* The absolute path of an empty folder, chosen and made as launch_program does it. Free it. */
+char *launch_claim_folder(const char *program, const char *wanted, GError **error);
+
 void launch_clear(Launch *launch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
 

@@ -91,6 +91,23 @@ char *folder_find(const char *path, GError **error)
     return found;
 }
 
+GPtrArray *folder_find_all(const char *path, GError **error)
+{
+    g_autofree char *found = folder_find(path, error);
+    if (!found)
+        return NULL;
+    if (g_str_equal(found, path)) {
+        GPtrArray *one = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(one, g_steal_pointer(&found));
+        return one;
+    }
+    GPtrArray *folders = list_entries(path, "", G_FILE_TEST_IS_DIR, error);
+    for (unsigned index = folders ? folders->len : 0; index-- > 0;)
+        if (!folder_is_run(g_ptr_array_index(folders, index)))
+            g_ptr_array_remove_index(folders, index);
+    return folders;
+}
+
 /* A lost or damaged marker gives 0; the process files are then left to speak for themselves. */
 static unsigned long marker_version(const char *folder)
 {

@@ -20,10 +20,7 @@ void run_note(Run *run, const char *format, ...)
 
 void run_warn(const Run *run)
 {
-    for (unsigned index = 0; index < run->notes->len; index++) {
-        g_autofree char *note = text_printable(g_ptr_array_index(run->notes, index));
-        command_warn("%s", note);
-    }
+    text_warn_each(run->notes);
 }
 
 char *process_title(const Process *process)

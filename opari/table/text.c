@@ -1,5 +1,7 @@
 #include "opari/table/text.h"
 
+#include "opari/base/command.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -24,6 +26,22 @@ json_t *text_json(const char *bytes)
 {
     g_autofree char *valid = g_utf8_make_valid(bytes, -1);
     return json_string(valid);
+}
+
+json_t *text_json_list(const GPtrArray *sentences)
+{
+    json_t *list = json_array();
+    for (unsigned index = 0; index < sentences->len; index++)
+        json_array_append_new(list, text_json(g_ptr_array_index(sentences, index)));
+    return list;
+}
+
+void text_warn_each(const GPtrArray *sentences)
+{
+    for (unsigned index = 0; index < sentences->len; index++) {
+        g_autofree char *sentence = text_printable(g_ptr_array_index(sentences, index));
+        command_warn("%s", sentence);
+    }
 }
 
 double text_round_seconds(double seconds)

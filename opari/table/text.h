@@ -16,6 +16,10 @@ char *text_printable(const char *bytes);
 /* A JSON string, whatever the bytes. */
 json_t *text_json(const char *bytes);
 
+/* Sentences as a JSON array, and as warnings on standard error. */
+json_t *text_json_list(const GPtrArray *sentences);
+void text_warn_each(const GPtrArray *sentences);
+
 /* Seconds rounded to whole nanoseconds, as a number and as JSON. */
 double text_round_seconds(double seconds);
 json_t *text_json_seconds(double seconds);
