@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_SIZE = 600, LARGEST_SIZE = 20000, SWEEPS_PER_POINT = 6 };
+enum { DEFAULT_SIZE = 900, LARGEST_SIZE = 20000, SWEEPS_PER_POINT = 2 };
 
 static void fill_with_wave(int size, double step, double (*grid)[size])
 {

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_SAMPLES = 2000000, HARMONICS = 16, WINDOW = 256 };
+enum { DEFAULT_SAMPLES = 2000000, HARMONICS = 20, WINDOW = 96 };
 
 static void synthesise(int count, double *signal)
 {

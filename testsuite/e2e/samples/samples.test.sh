@@ -21,7 +21,7 @@ apply_fix() {
 
 test_jacobi() {
     build_sample jacobi 20 CC='opari-cc gcc'
-    expect_visits for $((2 * (120 + 2))) "$PWD/jacobi" 20
+    expect_visits for $((2 * (40 + 2))) "$PWD/jacobi" 20
     expect_match output 'correct$'
     cmp output wanted
 }
