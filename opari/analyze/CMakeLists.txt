@@ -1,1 +1,1 @@
-opari_component(analyze opari_table)
+opari_component(analyze opari_read opari_table)

@@ -28,6 +28,16 @@ typedef struct {
     const CallPath *cause_path; /* what delayed that thread, or where it took the lock; or NULL */
 } Wait;
 
+/* A point-to-point message, from the start of its send to the end of its receive. */
+typedef struct {
+    const Thread *sender;
+    const Thread *receiver;
+    Nanos sent;
+    Nanos received;
+    uint64_t bytes;
+    int tag;
+} Message;
+
 /* A part of the critical path, spent on one thread. */
 typedef struct {
     const Thread *thread;
@@ -45,11 +55,12 @@ typedef struct {
 typedef struct {
     bool known;
     int rank;
-    int thread;           /* its number in its team; -1 if no one thread stands out */
-    double share;         /* of the waiting, the part that is put down to that thread or rank */
-    uint64_t times;       /* in how many of Finding.instances it was the cause */
-    const Region *region; /* what delayed it, or where it took the lock; NULL if unknown */
-    Property activity;    /* the leaf that its time there belongs to */
+    int thread;              /* its number in its team; -1 if no one thread stands out */
+    double share;            /* of the waiting, the part that is put down to that thread or rank */
+    uint64_t times;          /* in how many of Finding.instances it was the cause */
+    const Region *region;    /* what delayed it, or where it took the lock; NULL if unknown */
+    const Region *construct; /* the innermost around that which hands out work; or NULL */
+    Property activity;       /* the leaf that its time there belongs to */
 } Cause;
 
 /* A loss of one kind at one place in the source. */
@@ -87,7 +98,7 @@ typedef struct {
     const char *name; /* "load_balance" */
     const char *title;
     unsigned depth;
-    double value; /* from 0 to 1 */
+    double value; /* 1 is best; one that is a ratio of two others can exceed that */
 } Efficiency;
 
 /* The point-to-point messages from one rank to another. */
@@ -102,6 +113,7 @@ typedef struct {
     const char *program;
     bool traced;      /* without a trace there are no causes in time and no critical path */
     Nanos wall;       /* from the first process's start to the last one's end */
+    uint64_t events;  /* that were read */
     unsigned ranks;   /* 1 without MPI */
     unsigned threads; /* the most that were in use at once, summed over processes */
 
@@ -116,7 +128,7 @@ typedef struct {
     GArray *efficiencies; /* Efficiency */
 
     GArray *critical_regions;    /* CriticalRegion, the longest first */
-    GArray *critical_severities; /* Severity: the cells' parts that lie on the critical path */
+    GArray *critical_severities; /* Severity: the critical path's time, by path and thread */
     GArray *critical_path;       /* Stretch, in time order; see AnalysisOptions.resolution */
 
     GArray *traffic;  /* Traffic, ordered by sender and receiver */
@@ -128,11 +140,14 @@ typedef struct {
 typedef struct {
     /* Called once for each wait, process by process, and for waits in MPI at the end. */
     void (*on_wait)(const Wait *wait, void *data);
+    void (*on_message)(const Message *message, void *data); /* not with an exchange */
     void *data;
     /* Above 0, it asks for Analysis.critical_path, in which shorter stretches may be merged. */
     Nanos resolution;
     /* Keeps the findings that are below 1% of both the wall time and the thread time. */
     bool all_findings;
+    /* For an analysis that is spread over processes, each with a share of the run; else NULL. */
+    const struct Exchange *exchange;
 } AnalysisOptions;
 
 /* Options may be NULL. Slow work shows its progress on a terminal. */

@@ -73,6 +73,8 @@ static const PropertyInfo properties[PROPERTY_COUNT] = {
                               "Waiting for the last rank in an all-to-all operation."},
     [PROPERTY_WAIT_AT_MPI_BARRIER] = {"wait_at_mpi_barrier", "Wait at MPI barrier", PROPERTY_MPI,
                                       "Waiting for the last rank in MPI_Barrier."},
+    [PROPERTY_WAIT_AT_FINALIZE] = {"wait_at_finalize", "Wait at MPI_Finalize", PROPERTY_MPI,
+                                   "Waiting for the last rank to finish."},
     [PROPERTY_MPI_OPERATION] = {"mpi_operation", "Transfer and other calls", PROPERTY_MPI,
                                 "Time in MPI calls that is not known to be waiting."},
     [PROPERTY_MPI_STARTUP] = {"mpi_startup", "Start-up and shutdown", PROPERTY_MPI,
