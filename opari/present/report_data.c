@@ -93,12 +93,6 @@ static json_t *groups_json(const Run *run, Grouping by)
     return groups;
 }
 
-static void append_sentences(json_t *array, const GPtrArray *sentences)
-{
-    for (unsigned index = 0; index < sentences->len; index++)
-        json_array_append_new(array, text_json(g_ptr_array_index(sentences, index)));
-}
-
 static json_t *run_json(const Run *run)
 {
     return json_pack("{so so ss so si si sb sb sb so}", "folder", text_json(run->folder), "program",
@@ -111,10 +105,10 @@ static json_t *run_json(const Run *run)
 
 void report_print_json(const Run *run, ReportView view, FILE *stream)
 {
-    json_t *notes = json_array();
     g_autoptr(GPtrArray) caveats = report_caveats(run);
-    append_sentences(notes, run->notes);
-    append_sentences(notes, caveats);
+    json_auto_t *more_notes = text_json_list(caveats);
+    json_t *notes = text_json_list(run->notes);
+    json_array_extend(notes, more_notes);
 
     json_t *document = json_pack("{so so so}", "run", run_json(run), "thread_time",
                                  split_json(group_of_run(run)), "notes", notes);

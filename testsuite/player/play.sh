@@ -15,3 +15,12 @@ play() {
 expect_json() {
     expect_equal "$(jq -c "$2" "$1")" "$3" "$2"
 }
+
+# expect_valid_otf2 RUN: OTF2's own reader accepts the export, and every entry has its exit.
+expect_valid_otf2() {
+    expect_status 0 opari export --to otf2 "$1" -o "$1.otf2"
+    expect_status 0 otf2-print -Werror -A "$1.otf2/traces.otf2"
+    expect_equal "$(cat err)" "" "otf2-print's complaint"
+    expect_match out ^ENTER
+    expect_equal "$(grep -c ^ENTER out)" "$(grep -c ^LEAVE out)" "the entries of $1"
+}

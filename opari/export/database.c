@@ -1,0 +1,259 @@
+#include "opari/export/database.h"
+
+#include "opari/analyze/analysis.h"
+#include "opari/read/region_columns.h"
+
+extern const char database_schema[];
+
+/* Adds rows to one table at a time, and keeps the first error. */
+typedef struct {
+    sqlite3 *database;
+    sqlite3_stmt *insert;
+    GError *error;
+} Filler;
+
+static void check(Filler *filler, int result)
+{
+    if (result != SQLITE_OK && result != SQLITE_DONE && !filler->error)
+        g_set_error_literal(&filler->error, OPARI_ERROR, 0, sqlite3_errmsg(filler->database));
+}
+
+static void execute(Filler *filler, const char *statements)
+{
+    check(filler, sqlite3_exec(filler->database, statements, NULL, NULL, NULL));
+}
+
+static void start_table(Filler *filler, const char *table)
+{
+    g_clear_pointer(&filler->insert, sqlite3_finalize);
+    g_autofree char *select = g_strconcat("SELECT * FROM ", table, NULL);
+    g_autoptr(sqlite3_stmt) probe = NULL;
+    check(filler, sqlite3_prepare_v2(filler->database, select, -1, &probe, NULL));
+    int columns = sqlite3_column_count(probe);
+    g_autoptr(GString) insert = g_string_new(NULL);
+    g_string_printf(insert, "INSERT INTO %s VALUES (?", table);
+    while (--columns > 0)
+        g_string_append(insert, ",?");
+    g_string_append_c(insert, ')');
+    check(filler, sqlite3_prepare_v2(filler->database, insert->str, -1, &filler->insert, NULL));
+}
+
+static int bind_cell(sqlite3_stmt *insert, int position, const Cell *cell)
+{
+    switch (cell->type) {
+    case CELL_NONE:
+        return sqlite3_bind_null(insert, position);
+    case CELL_TEXT:
+        return sqlite3_bind_text(insert, position, g_utf8_make_valid(cell->text, -1), -1, g_free);
+    case CELL_INTEGER:
+    case CELL_COUNT:
+        return sqlite3_bind_int64(insert, position, cell->integer);
+    default:
+        return sqlite3_bind_double(insert, position, text_round_seconds(cell->real));
+    }
+}
+
+/* Takes one cell for each of the table's columns. */
+static void add_row(Filler *filler, const Cell *cells)
+{
+    if (filler->error)
+        return;
+    for (int column = 0; column < sqlite3_bind_parameter_count(filler->insert); column++)
+        check(filler, bind_cell(filler->insert, column + 1, &cells[column]));
+    check(filler, sqlite3_step(filler->insert));
+    sqlite3_reset(filler->insert);
+}
+
+#define INDEX_CELL(item) ((item) ? INTEGER_CELL((item)->index) : NO_CELL)
+#define NANOS_CELL(nanos) SECONDS_CELL(nanos_to_seconds(nanos))
+
+static void fill_run(Filler *filler, const Run *run)
+{
+    g_autoptr(GDateTime) started = g_date_time_new_from_unix_utc(run->origin / 1000000000);
+    g_autofree char *date = g_date_time_format_iso8601(started);
+    start_table(filler, "run");
+    add_row(filler,
+            (Cell[]){TEXT_CELL(run->program), TEXT_CELL(date), NANOS_CELL(run->duration),
+                     TEXT_CELL(process_state_name(run_state(run))), INTEGER_CELL(run->traced)});
+    start_table(filler, "notes");
+    for (unsigned index = 0; index < run->notes->len; index++)
+        add_row(filler, &TEXT_CELL(g_ptr_array_index(run->notes, index)));
+}
+
+static void fill_locations(Filler *filler, const Run *run)
+{
+    start_table(filler, "processes");
+    for (unsigned index = 0; index < run->processes->len; index++) {
+        const Process *process = run_process(run, index);
+        add_row(filler,
+                (Cell[]){INTEGER_CELL(index), INTEGER_CELL(process->rank),
+                         INTEGER_CELL(process->pid), TEXT_CELL(process->host),
+                         TEXT_CELL(process_state_name(process->state)), NANOS_CELL(process->start),
+                         NANOS_CELL(process->end - process->start)});
+    }
+    start_table(filler, "threads");
+    for (unsigned index = 0; index < run->threads->len; index++) {
+        const Thread *thread = run_thread(run, index);
+        add_row(filler, (Cell[]){INTEGER_CELL(index), INTEGER_CELL(thread->process->index),
+                                 INTEGER_CELL(thread->process->rank), INTEGER_CELL(thread->number),
+                                 INTEGER_CELL(thread->is_worker)});
+    }
+}
+
+static void fill_regions(Filler *filler, const Run *run)
+{
+    g_autoptr(Places) places = run_places(run);
+    g_autoptr(GArray) rows = summary_by_region(group_of_run(run));
+    start_table(filler, "regions");
+    for (unsigned index = 0; index < rows->len; index++) {
+        const Row *row = &g_array_index(rows, Row, index);
+        g_autofree char *label = export_label(row->region, places);
+        Cell cells[REGION_COLUMNS + 2] = {INTEGER_CELL(row->region->index)};
+        region_cells(row, cells + 1);
+        cells[REGION_COLUMNS + 1] = TEXT_CELL(label);
+        add_row(filler, cells);
+    }
+    start_table(filler, "call_paths");
+    for (unsigned index = 0; index < run->paths->len; index++) {
+        const CallPath *path = run_path(run, index);
+        add_row(filler, (Cell[]){INTEGER_CELL(index), INDEX_CELL(path->parent),
+                                 INTEGER_CELL(path->region->index), INTEGER_CELL(path->depth)});
+    }
+}
+
+static void fill_profile(Filler *filler, const Run *run)
+{
+    start_table(filler, "profile");
+    for (unsigned number = 0; number < run->threads->len; number++) {
+        const Thread *thread = run_thread(run, number);
+        for (unsigned index = 0; index < thread->profile->len; index++) {
+            const CallPath *path = thread_entry(thread, index)->path;
+            const Values *values = &thread_entry(thread, index)->values;
+            add_row(filler, (Cell[]){INTEGER_CELL(number), INTEGER_CELL(path->index),
+                                     INTEGER_CELL(path->region->index), COUNT_CELL(values->visits),
+                                     SECONDS_CELL(values->time), SECONDS_CELL(values->self),
+                                     SECONDS_CELL(values->error), extreme_cell(values, values->min),
+                                     extreme_cell(values, values->max),
+                                     COUNT_CELL(values->skipped_visits)});
+        }
+    }
+}
+
+/* What is known of a visit before it ends. */
+typedef struct {
+    Cell id;
+    Cell team;
+    Cell team_number;
+    Cell task;
+    Cell cpu;
+    Nanos inner; /* the time of the visits directly inside it */
+} OpenVisit;
+
+typedef struct {
+    Filler *filler;
+    GPtrArray *stacks; /* by Thread.index: OpenVisit, after one that stands for being in nothing */
+    int64_t count;
+} Visitor;
+
+static void add_visit(Filler *filler, const Event *event, OpenVisit *visit)
+{
+    OpenVisit *outer = visit - 1;
+    Nanos duration = event->time - event->since;
+    outer->inner += duration;
+    outer->cpu = visit->cpu;
+    add_row(filler, (Cell[]){visit->id, outer->id, INTEGER_CELL(event->thread->index),
+                             INTEGER_CELL(event->path->index),
+                             INTEGER_CELL(event->path->region->index), NANOS_CELL(event->since),
+                             NANOS_CELL(duration), NANOS_CELL(duration - visit->inner), visit->team,
+                             visit->team_number, visit->task, visit->cpu});
+}
+
+static void watch_visits(void *data, const Event *event)
+{
+    Visitor *visitor = data;
+    GArray *stack = g_ptr_array_index(visitor->stacks, event->thread->index);
+    OpenVisit *visit = &g_array_index(stack, OpenVisit, stack->len - 1);
+    if (event->type == TRACE_ENTER) {
+        OpenVisit inner = {INTEGER_CELL(++visitor->count), visit->team, visit->team_number,
+                           .cpu = visit->cpu};
+        g_array_append_val(stack, inner);
+    } else if (event->type == TRACE_LEAVE) {
+        add_visit(visitor->filler, event, visit);
+        g_array_set_size(stack, stack->len - 1);
+    } else if (event->type == TRACE_FORK || event->type == TRACE_TEAM_BEGIN) {
+        visit->team = INTEGER_CELL(event->id);
+        visit->team_number = INTEGER_CELL(event->type == TRACE_FORK ? 0 : event->team.number);
+    } else if (event->type >= TRACE_TASK_CREATE && event->type <= TRACE_TASK_RESUME) {
+        visit->task = event->id ? INTEGER_CELL(event->id) : NO_CELL;
+    } else if (event->type == TRACE_CPU) {
+        visit->cpu = INTEGER_CELL(event->id);
+    }
+}
+
+static void fill_visits(Filler *filler, Run *run)
+{
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (unsigned index = 0; index < run->threads->len; index++)
+        g_ptr_array_add(stacks, g_array_set_size(g_array_new(FALSE, TRUE, sizeof(OpenVisit)), 1));
+    g_auto(Progress) progress = progress_start("Loading visits");
+    Visitor visitor = {filler, stacks, 0};
+    start_table(filler, "visits");
+    for (unsigned index = 0; index < run->processes->len && !filler->error; index++)
+        stream_each(run, run_process(run, index), &progress, watch_visits, &visitor);
+    execute(filler, "CREATE INDEX visits_by_region ON visits (region_id)");
+}
+
+static void add_wait(const Wait *wait, void *data)
+{
+    add_row(data, (Cell[]){TEXT_CELL(property_info(property_of_finding(wait->leaf))->name),
+                           INTEGER_CELL(wait->thread->index), INTEGER_CELL(wait->path->index),
+                           INTEGER_CELL(wait->path->region->index), NANOS_CELL(wait->start),
+                           NANOS_CELL(wait->end - wait->start), INDEX_CELL(wait->cause),
+                           INDEX_CELL(wait->cause_path)});
+}
+
+static void fill_waits(Filler *filler, Run *run)
+{
+    start_table(filler, "waits");
+    analysis_free(analysis_new(run, &(AnalysisOptions){.on_wait = add_wait, .data = filler}));
+}
+
+sqlite3 *database_create(const char *path, GError **error)
+{
+    Filler filler = {0};
+    int result = sqlite3_open(path, &filler.database);
+    g_autoptr(sqlite3) database = filler.database;
+    check(&filler, result);
+    /* A database that is not finished is thrown away, so it needs no journal. */
+    execute(&filler, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    execute(&filler, database_schema);
+    if (!filler.error)
+        return g_steal_pointer(&database);
+    g_propagate_error(error, filler.error);
+    return NULL;
+}
+
+bool database_fill(sqlite3 *database, Run *run, unsigned trace_tables, GError **error)
+{
+    Filler filler = {.database = database};
+    execute(&filler, "BEGIN");
+    fill_locations(&filler, run);
+    fill_regions(&filler, run);
+    fill_profile(&filler, run);
+    if (run->traced && (trace_tables & TABLE_VISITS))
+        fill_visits(&filler, run);
+    if (run->traced && (trace_tables & TABLE_WAITS))
+        fill_waits(&filler, run);
+    fill_run(&filler, run); /* last, since reading the trace can add notes */
+    sqlite3_finalize(filler.insert);
+    execute(&filler, "COMMIT");
+    if (filler.error)
+        g_propagate_error(error, filler.error);
+    return !filler.error;
+}
+
+bool export_sqlite(Run *run, const char *path, GError **error)
+{
+    g_autoptr(sqlite3) database = database_create(path, error);
+    return database && database_fill(database, run, TABLE_VISITS | TABLE_WAITS, error);
+}

@@ -1,0 +1,196 @@
+/* OTF2's global definitions: the clock, the machine, threads, regions and teams. */
+#include "opari/export/otf2.h"
+#include "opari/table/text.h"
+#include "runtime/include/opari/pomp.h"
+
+enum { MACHINE_NODE = 0, ALL_THREADS_GROUP = 0, LONGEST_STRING = 1 << 14 };
+
+typedef struct {
+    const Run *run;
+    OTF2_GlobalDefWriter *writer;
+    GHashTable *strings; /* text -> its reference */
+} Definer;
+
+/* Takes the text over, and defines it if it is new. */
+static OTF2_StringRef take_string(const Definer *definer, char *bytes)
+{
+    g_autofree char *printable = text_printable(bytes);
+    g_autofree char *text = text_cut_end(printable, LONGEST_STRING);
+    g_free(bytes);
+    gpointer known = NULL;
+    if (g_hash_table_lookup_extended(definer->strings, text, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    OTF2_StringRef reference = g_hash_table_size(definer->strings);
+    OTF2_GlobalDefWriter_WriteString(definer->writer, reference, text);
+    g_hash_table_insert(definer->strings, g_steal_pointer(&text), GUINT_TO_POINTER(reference));
+    return reference;
+}
+
+static OTF2_StringRef string(const Definer *definer, const char *text)
+{
+    return take_string(definer, g_strdup(text));
+}
+
+static OTF2_SystemTreeNodeRef define_host(const Definer *definer, GHashTable *hosts,
+                                          const char *host)
+{
+    OTF2_SystemTreeNodeRef node = GPOINTER_TO_UINT(g_hash_table_lookup(hosts, host));
+    if (node == MACHINE_NODE) {
+        node = g_hash_table_size(hosts) + 1;
+        g_hash_table_insert(hosts, (gpointer)host, GUINT_TO_POINTER(node));
+        OTF2_StringRef name = string(definer, host);
+        OTF2_GlobalDefWriter_WriteSystemTreeNode(definer->writer, node, name,
+                                                 string(definer, "node"), MACHINE_NODE);
+    }
+    return node;
+}
+
+static void define_processes(const Definer *definer)
+{
+    OTF2_StringRef machine = string(definer, "machine");
+    OTF2_GlobalDefWriter_WriteSystemTreeNode(definer->writer, MACHINE_NODE, machine, machine,
+                                             OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+    g_autoptr(GHashTable) hosts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned index = 0; index < definer->run->processes->len; index++) {
+        const Process *process = run_process(definer->run, index);
+        OTF2_SystemTreeNodeRef node = define_host(definer, hosts, process->host);
+        char *name = process_is_rank(process) ? g_strdup_printf("MPI Rank %d", process->rank)
+                     : index == 0             ? g_strdup("Process")
+                                              : g_strdup_printf("Process %d", process->pid);
+        OTF2_GlobalDefWriter_WriteLocationGroup(definer->writer, index, take_string(definer, name),
+                                                OTF2_LOCATION_GROUP_TYPE_PROCESS, node,
+                                                OTF2_UNDEFINED_LOCATION_GROUP);
+    }
+}
+
+static void define_threads(const Definer *definer, const uint64_t *event_counts)
+{
+    for (unsigned index = 0; index < definer->run->threads->len; index++) {
+        const Thread *thread = run_thread(definer->run, index);
+        char *name = thread->number == 0 ? g_strdup("Master thread")
+                     : thread->is_worker ? g_strdup_printf("OMP thread %u", thread->number)
+                                         : g_strdup_printf("Pthread thread %u", thread->number);
+        OTF2_GlobalDefWriter_WriteLocation(
+            definer->writer, otf2_location(thread), take_string(definer, name),
+            OTF2_LOCATION_TYPE_CPU_THREAD, event_counts[index], thread->process->index);
+    }
+}
+
+typedef struct {
+    OTF2_RegionRole role;
+    const char *word; /* where Score-P's differs from our kind */
+} Convention;
+
+static Convention convention_of(const Region *region)
+{
+    static const Convention conventions[KIND_COUNT] = {
+        [KIND_PROGRAM] = {.role = OTF2_REGION_ROLE_ARTIFICIAL},
+        [KIND_PARALLEL] = {.role = OTF2_REGION_ROLE_PARALLEL},
+        [KIND_FOR] = {.role = OTF2_REGION_ROLE_LOOP},
+        [KIND_LOOP] = {.role = OTF2_REGION_ROLE_LOOP},
+        [KIND_SECTIONS] = {.role = OTF2_REGION_ROLE_SECTIONS},
+        [KIND_SECTION] = {.role = OTF2_REGION_ROLE_SECTION},
+        [KIND_SINGLE] = {.role = OTF2_REGION_ROLE_SINGLE},
+        [KIND_WORKSHARE] = {.role = OTF2_REGION_ROLE_WORKSHARE},
+        [KIND_MASTER] = {.role = OTF2_REGION_ROLE_MASTER},
+        [KIND_MASKED] = {.role = OTF2_REGION_ROLE_MASTER},
+        [KIND_CRITICAL] = {.role = OTF2_REGION_ROLE_CRITICAL},
+        [KIND_CRITICAL_WAIT] = {OTF2_REGION_ROLE_CRITICAL_SBLOCK, "critical sblock"},
+        [KIND_ORDERED] = {.role = OTF2_REGION_ROLE_ORDERED},
+        [KIND_ORDERED_WAIT] = {OTF2_REGION_ROLE_ORDERED_SBLOCK, "ordered sblock"},
+        [KIND_ATOMIC] = {.role = OTF2_REGION_ROLE_ATOMIC},
+        [KIND_FLUSH] = {.role = OTF2_REGION_ROLE_FLUSH},
+        [KIND_BARRIER] = {.role = OTF2_REGION_ROLE_BARRIER},
+        [KIND_IMPLICIT_BARRIER] = {OTF2_REGION_ROLE_IMPLICIT_BARRIER, "implicit barrier"},
+        [KIND_TASK] = {.role = OTF2_REGION_ROLE_TASK},
+        [KIND_TASK_CREATE] = {OTF2_REGION_ROLE_TASK_CREATE, "create task"},
+        [KIND_TASKWAIT] = {.role = OTF2_REGION_ROLE_TASK_WAIT},
+        [KIND_TASKGROUP_WAIT] = {OTF2_REGION_ROLE_TASK_WAIT, "end taskgroup"},
+        [KIND_LOCK] = {.role = OTF2_REGION_ROLE_WRAPPER},
+        [KIND_FUNCTION] = {.role = OTF2_REGION_ROLE_FUNCTION},
+        [KIND_MPI] = {.role = OTF2_REGION_ROLE_FUNCTION}};
+    if (region->kind == KIND_TASK && (region->flags & POMP_UNTIED))
+        return (Convention){OTF2_REGION_ROLE_TASK_UNTIED, "untied task"};
+    Convention found = conventions[region->kind];
+    return (Convention){found.role ? found.role : OTF2_REGION_ROLE_CODE,
+                        found.word ? found.word : region->kind_name};
+}
+
+static OTF2_Paradigm paradigm_of(const Region *region)
+{
+    switch (region->kind) {
+    case KIND_PROGRAM:
+    case KIND_USER:
+        return OTF2_PARADIGM_USER;
+    case KIND_FUNCTION:
+        return OTF2_PARADIGM_COMPILER;
+    case KIND_MPI:
+        return OTF2_PARADIGM_MPI;
+    default:
+        return OTF2_PARADIGM_OPENMP;
+    }
+}
+
+static char *name_region(const Region *region, unsigned line)
+{
+    if (paradigm_of(region) != OTF2_PARADIGM_OPENMP || region->kind == KIND_LOCK)
+        return g_strdup(*region->name ? region->name : region->kind_name);
+    g_autofree char *file = g_path_get_basename(region->file);
+    const char *word = convention_of(region).word;
+    if (region->kind == KIND_CRITICAL && *region->name)
+        return g_strdup_printf("!$omp %s (%s) @%s:%u", word, region->name, file, line);
+    return g_strdup_printf("!$omp %s @%s:%u", word, file, line);
+}
+
+static void define_region(const Definer *definer, const Region *region)
+{
+    unsigned line = region->kind == KIND_IMPLICIT_BARRIER ? region->last_line : region->first_line;
+    OTF2_StringRef name = take_string(definer, name_region(region, line));
+    OTF2_StringRef clauses = string(definer, region->clauses);
+    OTF2_GlobalDefWriter_WriteRegion(definer->writer, region->index, name, name, clauses,
+                                     convention_of(region).role, paradigm_of(region),
+                                     OTF2_REGION_FLAG_NONE, string(definer, region->file), line,
+                                     region->last_line);
+}
+
+static void define_teams(const Definer *definer, const GPtrArray *comms)
+{
+    unsigned thread_count = definer->run->threads->len;
+    uint64_t *locations = g_new(uint64_t, thread_count);
+    for (unsigned index = 0; index < thread_count; index++)
+        locations[index] = otf2_location(run_thread(definer->run, index));
+    OTF2_StringRef nameless = string(definer, "");
+    OTF2_GlobalDefWriter_WriteGroup(definer->writer, ALL_THREADS_GROUP, nameless,
+                                    OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_OPENMP,
+                                    OTF2_GROUP_FLAG_NONE, thread_count, locations);
+    g_free(locations);
+    for (unsigned index = 0; index < comms->len; index++) {
+        const TeamComm *comm = g_ptr_array_index(comms, index);
+        uint32_t count = 0;
+        const uint64_t *members = otf2_members(comm, &count);
+        OTF2_GlobalDefWriter_WriteGroup(definer->writer, index + 1, nameless,
+                                        OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_OPENMP,
+                                        OTF2_GROUP_FLAG_NONE, count, members);
+        OTF2_GlobalDefWriter_WriteComm(
+            definer->writer, index, take_string(definer, g_strdup_printf("Thread team %u", index)),
+            index + 1, comm->parent ? comm->parent->reference : OTF2_UNDEFINED_COMM,
+            OTF2_COMM_FLAG_NONE);
+    }
+}
+
+void otf2_write_definitions(const Archive *archive)
+{
+    const Run *run = archive->run;
+    g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Definer definer = {run, OTF2_Archive_GetGlobalDefWriter(archive->archive), strings};
+    OTF2_GlobalDefWriter_WriteClockProperties(definer.writer, 1000000000, 0,
+                                              (uint64_t)run->duration, (uint64_t)run->origin);
+    OTF2_GlobalDefWriter_WriteParadigm(definer.writer, OTF2_PARADIGM_OPENMP,
+                                       string(&definer, "OpenMP"),
+                                       OTF2_PARADIGM_CLASS_THREAD_FORK_JOIN);
+    define_processes(&definer);
+    define_threads(&definer, archive->event_counts);
+    for (unsigned index = 0; index < run->regions->len; index++)
+        define_region(&definer, run_region(run, index));
+    define_teams(&definer, archive->comms);
+}

@@ -1,0 +1,279 @@
+/*
+ * Perfetto's JSON. Each process gets three groups of tracks: its threads, the CPUs that they ran
+ * on, and its tasks. Slices on a track must nest, so threads that share a CPU, and tasks that are
+ * alive together, are dealt out to as many tracks as they need.
+ */
+#include "opari/base/output.h"
+#include "opari/export/export.h"
+#include "opari/table/text.h"
+
+#include <inttypes.h>
+
+typedef enum { VIEW_THREADS, VIEW_CPUS, VIEW_TASKS, VIEW_COUNT } View;
+
+enum { NO_CPU = -1, TRACKS_PER_CPU = 1 << 14, MOST_CPUS = 1 << 16 };
+
+typedef struct {
+    unsigned pid;
+    unsigned tid; /* unique in the file */
+    bool busy;
+} Track;
+
+typedef struct {
+    Track *track;
+    unsigned depth; /* of the task's own visit */
+    uint64_t id;
+    bool moves; /* it was suspended, and keeps its track until it resumes */
+} OpenTask;
+
+typedef struct {
+    Track *track;
+    int cpu;
+    Track *cpu_track;     /* NULL while it is idle or its CPU is unknown */
+    const CallPath *path; /* of the slice that is growing on the CPU's track */
+    Nanos since;
+    GArray *tasks; /* OpenTask, the innermost last */
+} ThreadState;
+
+typedef struct {
+    FILE *stream;
+    GPtrArray *names; /* by region: the JSON members that name a slice */
+    unsigned last_tid;
+    bool has_events;
+    const Process *process;
+    GHashTable *tracks[VIEW_COUNT]; /* by number */
+    GHashTable *moving_tasks;       /* id -> Track */
+    ThreadState *threads;
+} Writer;
+
+static void print_microseconds(const Writer *writer, const char *key, Nanos time)
+{
+    fprintf(writer->stream, ",\"%s\":%" PRId64 ".%03d", key, time / 1000, (int)(time % 1000));
+}
+
+/* Starts an event. The caller adds any other members, and the closing brace. */
+static void open_event(Writer *writer, char phase, const Track *track, Nanos time)
+{
+    fprintf(writer->stream, "%s\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u",
+            writer->has_events ? "," : "", phase, track->pid, track->tid);
+    print_microseconds(writer, "ts", time);
+    writer->has_events = true;
+}
+
+static const char *name_of(const Writer *writer, const CallPath *path)
+{
+    return g_ptr_array_index(writer->names, path->region->index);
+}
+
+static void print_edge(Writer *writer, const Track *track, const Event *event)
+{
+    bool enters = event->type == TRACE_ENTER;
+    open_event(writer, enters ? 'B' : 'E', track, event->time);
+    fprintf(writer->stream, "%s}", enters ? name_of(writer, event->path) : "");
+}
+
+/* What is "process" or "thread". The name is our own text, which needs no escapes. */
+static void print_label(Writer *writer, const Track *track, const char *what, const char *name,
+                        unsigned position)
+{
+    open_event(writer, 'M', track, 0);
+    fprintf(writer->stream, ",\"name\":\"%s_name\",\"args\":{\"name\":\"%s\"}}", what, name);
+    open_event(writer, 'M', track, 0);
+    fprintf(writer->stream, ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%u}}", what,
+            position);
+}
+
+static char *name_track(View view, unsigned number)
+{
+    if (view == VIEW_CPUS)
+        return g_strdup_printf("CPU %u%s", number / TRACKS_PER_CPU,
+                               number % TRACKS_PER_CPU ? " (shared)" : "");
+    return g_strdup_printf(view == VIEW_THREADS ? "Thread %u" : "Task lane %u", number);
+}
+
+static Track *add_track(Writer *writer, View view, unsigned number)
+{
+    static const char *const view_names[VIEW_COUNT] = {"Threads", "CPUs", "Tasks"};
+    Track *track = g_new(Track, 1);
+    *track = (Track){writer->process->index * VIEW_COUNT + view + 1, ++writer->last_tid, false};
+    if (g_hash_table_size(writer->tracks[view]) == 0) {
+        g_autofree char *title = process_title(writer->process);
+        g_autofree char *name = g_strdup_printf("%s of %s", view_names[view], title);
+        print_label(writer, track, "process", name, track->pid);
+    }
+    g_autofree char *name = name_track(view, number);
+    print_label(writer, track, "thread", name, number);
+    g_hash_table_insert(writer->tracks[view], GUINT_TO_POINTER(number), track);
+    return track;
+}
+
+/* Takes the first free track from that number on. */
+static Track *take_track(Writer *writer, View view, unsigned number)
+{
+    Track *track = NULL;
+    while ((track = g_hash_table_lookup(writer->tracks[view], GUINT_TO_POINTER(number))) &&
+           track->busy)
+        number++;
+    if (!track)
+        track = add_track(writer, view, number);
+    track->busy = true;
+    return track;
+}
+
+/* A CPU's track shows the innermost region of the thread that is on it. */
+static void follow_cpu(Writer *writer, ThreadState *thread, const Event *event)
+{
+    if (thread->cpu_track && event->time > thread->since) {
+        open_event(writer, 'X', thread->cpu_track, thread->since);
+        print_microseconds(writer, "dur", event->time - thread->since);
+        fprintf(writer->stream, "%s,\"args\":{\"thread\":%u}}", name_of(writer, thread->path),
+                event->thread->number);
+    }
+    thread->path = event->current;
+    thread->since = event->time;
+    if (event->type == TRACE_CPU)
+        thread->cpu = event->id < MOST_CPUS ? (int)event->id : NO_CPU;
+    if (thread->cpu_track && (event->type == TRACE_CPU || !event->current)) {
+        thread->cpu_track->busy = false;
+        thread->cpu_track = NULL;
+    }
+    if (!thread->cpu_track && event->current && thread->cpu != NO_CPU)
+        thread->cpu_track = take_track(writer, VIEW_CPUS, (unsigned)thread->cpu * TRACKS_PER_CPU);
+}
+
+/* An arrow leads from a task's creation to its start. */
+static void print_arrow_end(Writer *writer, const ThreadState *thread, const Event *event)
+{
+    if (event->id == 0 || event->path->region->construct->kind != KIND_TASK)
+        return;
+    bool starts = event->type == TRACE_TASK_CREATE;
+    open_event(writer, starts ? 's' : 'f', thread->track, event->time);
+    fprintf(writer->stream, ",\"name\":\"task\",\"cat\":\"task\",\"id\":\"%u:%" PRIx64 "\"%s}",
+            writer->process->index, event->id, starts ? "" : ",\"bp\":\"e\"");
+}
+
+static OpenTask *innermost_task(const ThreadState *thread)
+{
+    GArray *tasks = thread->tasks;
+    return tasks->len > 0 ? &g_array_index(tasks, OpenTask, tasks->len - 1) : NULL;
+}
+
+static void open_task(Writer *writer, ThreadState *thread, const Event *event)
+{
+    const OpenTask *outer = innermost_task(thread);
+    if (!event->current || !export_is_task(event->current->region) ||
+        (outer && outer->depth == event->depth - 1))
+        return;
+    OpenTask task = {g_hash_table_lookup(writer->moving_tasks, &event->id), event->depth - 1,
+                     event->id, false};
+    g_hash_table_remove(writer->moving_tasks, &event->id);
+    if (!task.track)
+        task.track = take_track(writer, VIEW_TASKS, 0);
+    g_array_append_val(thread->tasks, task);
+    open_event(writer, 'B', task.track, event->time);
+    fprintf(writer->stream, "%s,\"args\":{\"task\":\"%" PRIu64 "\",\"thread\":%u}}",
+            name_of(writer, event->current), event->id, event->thread->number);
+}
+
+/* A task's track repeats what its thread enters, but for other tasks. */
+static void follow_task(Writer *writer, ThreadState *thread, const Event *event)
+{
+    OpenTask *task = innermost_task(thread);
+    bool closes_task = task && event->depth == task->depth;
+    if (task && (closes_task || !export_is_task(event->path->region)))
+        print_edge(writer, task->track, event);
+    if (!closes_task)
+        return;
+    if (task->moves)
+        g_hash_table_insert(writer->moving_tasks, g_memdup2(&task->id, sizeof task->id),
+                            task->track);
+    else
+        task->track->busy = false;
+    g_array_set_size(thread->tasks, thread->tasks->len - 1);
+}
+
+static void write_event(void *data, const Event *event)
+{
+    Writer *writer = data;
+    ThreadState *thread = &writer->threads[event->thread->number];
+    switch (event->type) {
+    case TRACE_ENTER:
+    case TRACE_LEAVE:
+        print_edge(writer, thread->track, event);
+        follow_task(writer, thread, event);
+        follow_cpu(writer, thread, event);
+        break;
+    case TRACE_CPU:
+        follow_cpu(writer, thread, event);
+        break;
+    case TRACE_TASK_CREATE:
+        print_arrow_end(writer, thread, event);
+        break;
+    case TRACE_TASK_BEGIN:
+        print_arrow_end(writer, thread, event);
+        open_task(writer, thread, event);
+        break;
+    case TRACE_TASK_RESUME:
+        open_task(writer, thread, event);
+        break;
+    case TRACE_TASK_SUSPEND:
+        if (innermost_task(thread))
+            innermost_task(thread)->moves = true;
+        break;
+    default:
+        break;
+    }
+}
+
+static void write_process(Writer *writer, Run *run, Progress *progress)
+{
+    unsigned count = writer->process->threads->len;
+    for (View view = 0; view < VIEW_COUNT; view++)
+        writer->tracks[view] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    writer->moving_tasks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    writer->threads = g_new(ThreadState, count);
+    for (unsigned number = 0; number < count; number++)
+        writer->threads[number] =
+            (ThreadState){.track = take_track(writer, VIEW_THREADS, number),
+                          .cpu = NO_CPU,
+                          .tasks = g_array_new(FALSE, FALSE, sizeof(OpenTask))};
+    stream_each(run, writer->process, progress, write_event, writer);
+    for (unsigned number = 0; number < count; number++)
+        g_array_unref(writer->threads[number].tasks);
+    g_free(writer->threads);
+    g_hash_table_unref(writer->moving_tasks);
+    for (View view = 0; view < VIEW_COUNT; view++)
+        g_hash_table_unref(writer->tracks[view]);
+}
+
+static GPtrArray *name_regions(const Run *run)
+{
+    g_autoptr(Places) places = run_places(run);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned index = 0; index < run->regions->len; index++) {
+        const Region *region = run_region(run, index);
+        g_autofree char *label = export_label(region, places);
+        json_auto_t *string = json_string(label);
+        g_autofree char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+        g_ptr_array_add(names, g_strdup_printf(",\"name\":%s,\"cat\":\"%s\"", quoted,
+                                               region_activity_name(region)));
+    }
+    return names;
+}
+
+bool export_perfetto(Run *run, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) names = name_regions(run);
+    /* Perfetto takes a tid that equals a pid for that process's main thread. */
+    Writer writer = {output_open(path, error), names, .last_tid = run->processes->len * VIEW_COUNT};
+    if (!writer.stream)
+        return false;
+    g_auto(Progress) progress = progress_start("Writing");
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", writer.stream);
+    for (unsigned index = 0; index < run->processes->len && !ferror(writer.stream); index++) {
+        writer.process = run_process(run, index);
+        write_process(&writer, run, &progress);
+    }
+    fputs("\n]}\n", writer.stream);
+    return output_close(writer.stream, error);
+}
