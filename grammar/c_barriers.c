@@ -6,18 +6,6 @@
 #include "grammar/c_context.h"
 #include "grammar/c_functions.h"
 
-static bool has_private_copies(const Directive *directive)
-{
-    for (guint i = 0; i < directive->clauses->len; i++) {
-        const Clause *clause = directive->clauses->pdata[i];
-        if (clause_has_trait(clause, CLAUSE_PRIVATE) ||
-            (g_str_equal(clause->name, "default") && !clause_argument_is(clause, "shared") &&
-             !clause_argument_is(clause, "none")))
-            return true;
-    }
-    return false;
-}
-
 /* Whether all the statements before this one, in its parent's block, are constructs. */
 static bool follows_only_constructs(const COutline *outline, const Construct *construct)
 {
@@ -58,7 +46,7 @@ static bool keeps_variables_to_itself(COutline *outline, const Construct *constr
     const Construct *parent = construct->parent;
     Span before = {parent->body.start, construct->span.start};
     if (outline->input.language == LANGUAGE_CXX &&
-        (has_private_copies(parent->directive) ||
+        (directive_privatises(parent->directive) ||
          !declares_only_scalars(outline->input.source, before)))
         return false;
     unsigned others = DIRECTIVE_ASSOCIATIONS & ~(unsigned)(DIRECTIVE_SEPARATOR | DIRECTIVE_LOOP);
@@ -88,8 +76,9 @@ void c_relate_to_parent(COutline *outline, Construct *construct)
     construct->starts_parent = construct->span.start == content.start;
     bool is_last = construct->body.end == content.end &&
                    (construct->starts_parent || c_outline_place(outline, construct)->is_item);
-    construct->ends_parent =
-        is_last && construct_has_trait(construct, DIRECTIVE_WORKSHARING) && !parent->cancellable &&
-        ((!has_private_copies(parent->directive) && follows_only_constructs(outline, construct)) ||
-         keeps_variables_to_itself(outline, construct));
+    construct->ends_parent = is_last && construct_has_trait(construct, DIRECTIVE_WORKSHARING) &&
+                             !parent->cancellable &&
+                             ((!directive_privatises(parent->directive) &&
+                               follows_only_constructs(outline, construct)) ||
+                              keeps_variables_to_itself(outline, construct));
 }

@@ -72,11 +72,8 @@ static Directive *parse_directive(CReader *reader, const char *text, const GArra
 static Directive *faulty_pomp_directive(CReader *reader, size_t offset)
 {
     if (!c_reader_is_dead(reader, offset))
-        c_reader_fail(reader, offset,
-                      "expected 'instrument', 'noinstrument', or 'inst' and one of init, "
-                      "finalize, on, off, begin(NAME), altend(NAME) and end(NAME)");
-    static const Term faulty = {"inst", DIRECTIVE_POMP | DIRECTIVE_DECLARATIVE, NULL, "inst"};
-    return directive_implied(&faulty);
+        c_reader_fail(reader, offset, DIRECTIVE_POMP_CHOICES);
+    return directive_faulty_pomp();
 }
 
 Construct *c_read_directive(CReader *reader, const char *text, const GArray *tokens, guint first,

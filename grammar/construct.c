@@ -81,13 +81,13 @@ unsigned construct_loop_depth(const Construct *construct)
     return collapsed && ordered ? MAX(collapsed, ordered) : 0;
 }
 
-/* An implied section starts where its first statement does, and holds it. */
+/* An implied section or a procedure starts where its first statement does, and holds it. */
 static int compare_places(gconstpointer a, gconstpointer b)
 {
     const Construct *left = *(Construct *const *)a, *right = *(Construct *const *)b;
     if (left->span.start != right->span.start)
         return left->span.start < right->span.start ? -1 : 1;
-    return (right->form == FORM_IMPLIED) - (left->form == FORM_IMPLIED);
+    return span_is_empty(right->span) - span_is_empty(left->span);
 }
 
 void constructs_sort(GPtrArray *constructs)
@@ -128,7 +128,7 @@ static bool is_cancelled_by(const Construct *construct, const Directive *cancel)
     return false;
 }
 
-void construct_mark_cancelled(const Construct *cancel)
+static void mark_cancelled(const Construct *cancel)
 {
     if (!directive_is(cancel->directive, "cancel") &&
         !directive_is(cancel->directive, "cancellation_point"))
@@ -138,6 +138,15 @@ void construct_mark_cancelled(const Construct *cancel)
         outer = outer->parent;
     if (outer)
         outer->cancellable = true;
+}
+
+void constructs_allow_for_cancel(const GPtrArray *constructs, Construct *excluded)
+{
+    guint count = constructs_before(constructs, excluded->span.start);
+    excluded->parent = count > 0 ? constructs->pdata[count - 1] : NULL;
+    while (excluded->parent && excluded->parent->body.end <= excluded->span.start)
+        excluded->parent = excluded->parent->parent;
+    mark_cancelled(excluded);
 }
 
 static Construct *find_open_region(const GPtrArray *open, const char *name)
@@ -205,7 +214,7 @@ bool constructs_link(GPtrArray *constructs, const Source *source, Diagnostics *d
     if (!set_parents(constructs, source, diagnostics))
         return false;
     for (guint i = 0; i < constructs->len; i++)
-        construct_mark_cancelled(constructs->pdata[i]);
+        mark_cancelled(constructs->pdata[i]);
     pair_user_regions(constructs, source, diagnostics);
     return diagnostics->errors == 0;
 }

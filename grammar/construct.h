@@ -37,6 +37,7 @@ typedef struct Construct {
 
     /* Why no call may go here. The second is a doubt of the pre-pass, which the user hears of. */
     const char *barred, *unsettled;
+    const char *indivisible; /* why the pre-pass must leave its directive as it is written */
 
     bool must_be_line;    /* an attribute, which cannot share a statement with directive lines */
     char *trailer;        /* other attributes from the same brackets, to go after those lines */
@@ -77,8 +78,11 @@ bool constructs_link(GPtrArray *constructs, const Source *source, Diagnostics *d
 
 void constructs_sort(GPtrArray *constructs);
 
-/* If this is a cancel directive, marks the construct around it that it cancels. */
-void construct_mark_cancelled(const Construct *cancel);
+/*
+ * For a directive that a conditional excludes. Measuring a construct as cancellable is right
+ * whether or not its cancel directive is compiled.
+ */
+void constructs_allow_for_cancel(const GPtrArray *constructs, Construct *excluded);
 
 /* How many of the sorted constructs start before offset. */
 guint constructs_before(const GPtrArray *constructs, size_t offset);

@@ -203,6 +203,12 @@ Directive *directive_implied(const Term *term)
     return directive;
 }
 
+Directive *directive_faulty_pomp(void)
+{
+    static const Term faulty = {"inst", DIRECTIVE_POMP | DIRECTIVE_DECLARATIVE, NULL, "inst"};
+    return directive_implied(&faulty);
+}
+
 void directive_free(Directive *directive)
 {
     g_free(directive->name);
@@ -227,4 +233,16 @@ bool directive_has_leaf(const Directive *directive, const char *leaf)
 const Clause *directive_clause(const Directive *directive, const char *name)
 {
     return clauses_find(directive->clauses, name);
+}
+
+bool directive_privatises(const Directive *directive)
+{
+    for (guint i = 0; i < directive->clauses->len; i++) {
+        const Clause *clause = directive->clauses->pdata[i];
+        if (clause_has_trait(clause, CLAUSE_PRIVATE) ||
+            (g_str_equal(clause->name, "default") && !clause_argument_is(clause, "shared") &&
+             !clause_argument_is(clause, "none")))
+            return true;
+    }
+    return false;
 }

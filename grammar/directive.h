@@ -44,12 +44,22 @@ Directive *directive_parse(const char *text, const Vocabulary *vocabulary, Direc
 
 /* A directive that nobody wrote: a first section, or the call of a routine. */
 Directive *directive_implied(const Term *term);
+
+/* Stands for a malformed POMP directive, which must still be hidden from the compiler. */
+Directive *directive_faulty_pomp(void);
+#define DIRECTIVE_POMP_CHOICES                                                                     \
+    "expected 'instrument', 'noinstrument', or 'inst' and one of init, finalize, on, off, "        \
+    "begin(NAME), altend(NAME) and end(NAME)"
+
 void directive_free(Directive *directive);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Directive, directive_free)
 
 bool directive_is(const Directive *directive, const char *first_leaf);
 bool directive_has_leaf(const Directive *directive, const char *leaf);
 const Clause *directive_clause(const Directive *directive, const char *name);
+
+/* Whether its clauses give each thread copies of some variables. */
+bool directive_privatises(const Directive *directive);
 
 const Clause *clauses_find(const GPtrArray *clauses, const char *name);
 bool clause_has_trait(const Clause *clause, unsigned traits);

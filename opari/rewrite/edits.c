@@ -117,11 +117,12 @@ static size_t code_start(const Source *source, size_t offset)
     return start;
 }
 
-/* Returns the column that it has reached. A fixed form has its directives at the margin. */
+/* Returns the column that it has reached. A fixed form has directives and labels at the margin. */
 static size_t indent_line(Writer *writer, size_t anchor, const char *line)
 {
     const Syntax *syntax = writer->syntax;
-    if (*line == '#' || syntax->preprocessed || (syntax->margin && *line == '!'))
+    if (*line == '#' || syntax->preprocessed ||
+        (syntax->margin && (*line == '!' || g_ascii_isdigit(*line))))
         return 0;
     size_t start = code_start(writer->source, anchor);
     if (!syntax->width) {

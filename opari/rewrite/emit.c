@@ -184,7 +184,7 @@ void emit_decision(const Job *job, const Decision *decision, GArray *edits)
     if (construct->straddles && (sites->len > 0 || decision->suspension)) {
         add_opening(&emitter, construct->span.start, EDIT_GENERATED,
                     g_strdup_printf("#define POMP_OPENED_%u", construct->index));
-        add_closing(&emitter, construct->body.end,
+        add_closing(&emitter, construct_end(construct),
                     g_strdup_printf("#undef POMP_OPENED_%u", construct->index));
     }
     for (guint i = 0; i < MAX(sites->len, 1); i++)

@@ -54,6 +54,17 @@ static bool matches_any(GStrv lists, const char *name, const char *file)
     return false;
 }
 
+FunctionChoice functions_choose(const RewriteOptions *options, const char *name, Position position)
+{
+    if (matches_any(options->excluded_functions, name, position.file))
+        return FUNCTION_LEFT_OUT;
+    if (matches_any(options->included_functions, name, position.file))
+        return FUNCTION_CHOSEN;
+    if (position.system_header || (options->included_functions && !options->functions))
+        return FUNCTION_LEFT_OUT;
+    return g_str_equal(name, "main") ? FUNCTION_CHOSEN : FUNCTION_IF_IT_MATTERS;
+}
+
 static bool matters(const Finder *finder, CXCursor function, int depth);
 
 /* In a template the callee may not be known yet, and only its name is there to go by. */
@@ -164,11 +175,9 @@ static void consider(const Finder *finder, CXCursor function)
         return;
     Position position = source_position(finder->outline->input.source, anchor);
     g_autofree char *name = qualified_name(function);
-    bool included = matches_any(finder->options->included_functions, name, position.file);
-    bool by_default = finder->options->functions || !finder->options->included_functions;
-    if (matches_any(finder->options->excluded_functions, name, position.file) ||
-        !(included || (by_default && !position.system_header &&
-                       (g_str_equal(name, "main") || matters(finder, function, LEAF_DEPTH)))))
+    FunctionChoice choice = functions_choose(finder->options, name, position);
+    if (choice == FUNCTION_LEFT_OUT ||
+        (choice == FUNCTION_IF_IT_MATTERS && !matters(finder, function, LEAF_DEPTH)))
         return;
     const Term *term =
         g_hash_table_lookup(finder->outline->input.vocabulary->directives, "function");

@@ -7,6 +7,11 @@
 
 bool functions_wanted(const RewriteOptions *options);
 
+typedef enum { FUNCTION_LEFT_OUT, FUNCTION_IF_IT_MATTERS, FUNCTION_CHOSEN } FunctionChoice;
+
+/* What the options say about the function with this qualified name, defined in this place. */
+FunctionChoice functions_choose(const RewriteOptions *options, const char *name, Position position);
+
 /* Adds to an outline that has been read but not finished. */
 void functions_add(COutline *outline, const ClangText *text, const RewriteOptions *options);
 

@@ -44,8 +44,8 @@ static GArray *collect_entries(const Unit *unit)
         add_entry(entries, unit->source, decision->construct, decision->measurement,
                   decision->reason);
     }
-    const GPtrArray *excluded = unit->outline->dead_constructs;
-    for (guint i = 0; i < excluded->len; i++) {
+    const GPtrArray *excluded = unit->excluded;
+    for (guint i = 0; excluded && i < excluded->len; i++) {
         const Construct *construct = excluded->pdata[i];
         add_entry(entries, unit->source, construct, MEASURED_NOT,
                   construct->barred ? construct->barred
@@ -182,7 +182,7 @@ const Command list_command = {
     .operands = "FILE [-- FLAGS]",
     .summary = "Show a file's directives, and how far each is measured",
     .details = "Each is measured in 'full', from the 'outside' only, or 'not' at all. The file is\n"
-               "preprocessed with FLAGS by $CC or $CXX, as the wrapper would do it, so directives\n"
-               "from its headers and macros are listed too.\n",
+               "preprocessed with FLAGS by $CC, $CXX or $FC, as the wrapper would do it, so\n"
+               "directives from its headers and macros are listed too.\n",
     .run = run,
 };

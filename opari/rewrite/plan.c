@@ -118,7 +118,8 @@ static const Clause *find_unknown_clause(const Directive *directive)
 static bool changes_directive(const Job *job, const Directive *directive)
 {
     const Rule *rule = rule_set_find(job->rules, directive->leaves[0]->name);
-    return rule && (rule->slots[SLOT_CLAUSES]->len > 0 || rule->slots[SLOT_FIRST]->len > 0);
+    return rule && (rule->slots[SLOT_CLAUSES]->len > 0 || rule->slots[SLOT_CLOSING]->len > 0 ||
+                    rule->slots[SLOT_FIRST]->len > 0);
 }
 
 static void measure_whole(Planner *planner, Decision *decision, const char *reason)
@@ -148,8 +149,11 @@ static void add_sites(Planner *planner, Decision *decision)
         g_ptr_array_add(
             decision->sites,
             site_new(job, construct->opener, construct->directive->leaves[0]->name, begin->number));
-    } else if (unknown && changes_directive(job, construct->directive)) {
-        g_autofree char *reason = g_strdup_printf("'%s' is not a known clause", unknown->name);
+    } else if ((unknown || construct->indivisible) &&
+               changes_directive(job, construct->directive)) {
+        g_autofree char *reason = unknown
+                                      ? g_strdup_printf("'%s' is not a known clause", unknown->name)
+                                      : g_strdup(construct->indivisible);
         measure_whole(planner, decision, reason);
         if (!job->input->preprocessed)
             warn_unsettled(job, construct, "measured only from outside", reason);

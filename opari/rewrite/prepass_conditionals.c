@@ -142,23 +142,13 @@ static void note_branches(const COutline *outline, const GPtrArray *groups, Cons
         construct->unsettled = "it is under a conditional that the code inside it is not under";
 }
 
-/* Measuring a construct as cancellable is right whether or not its cancel directive is compiled. */
-static void allow_for_cancel(const COutline *outline, Construct *excluded)
-{
-    guint count = constructs_before(outline->constructs, excluded->span.start);
-    excluded->parent = count > 0 ? outline->constructs->pdata[count - 1] : NULL;
-    while (excluded->parent && excluded->parent->body.end <= excluded->span.start)
-        excluded->parent = excluded->parent->parent;
-    construct_mark_cancelled(excluded);
-}
-
 void prepass_settle(COutline *outline)
 {
     g_autoptr(GPtrArray) groups = branch_groups_of(outline);
     g_autoptr(GHashTable) trials =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < outline->dead_constructs->len; i++)
-        allow_for_cancel(outline, outline->dead_constructs->pdata[i]);
+        constructs_allow_for_cancel(outline->constructs, outline->dead_constructs->pdata[i]);
     for (guint i = 0; i < outline->constructs->len; i++) {
         Construct *construct = outline->constructs->pdata[i];
         note_branches(outline, groups, construct);

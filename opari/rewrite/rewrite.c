@@ -2,6 +2,7 @@
 
 #include "opari/rewrite/edits.h"
 #include "opari/rewrite/emit.h"
+#include "opari/rewrite/fortran_includes.h"
 #include "opari/rewrite/prepass.h"
 #include "opari/rewrite/unit.h"
 
@@ -24,16 +25,18 @@ RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
     if (!unit->decisions)
         return result;
     /* The output of the pre-pass has its calls already, and only wants their declarations. */
-    bool is_fresh = !unit->outline->has_pomp_calls;
+    bool is_fresh = !unit->has_pomp_calls;
     bool changes = is_fresh && measures_anything(unit);
     g_autoptr(GArray) edits = edits_new();
     if (changes)
         emit_declarations(&unit->job, unit->decisions, edits);
     for (guint i = 0; changes && i < unit->decisions->len; i++)
         emit_decision(&unit->job, unit->decisions->pdata[i], edits);
-    if (!input->preprocessed)
+    if (unit->fortran && changes)
+        fortran_front_end_repair(unit->fortran, edits);
+    if (unit->outline && !input->preprocessed)
         prepass_restore_lines(unit->outline, edits);
-    else
+    if (input->preprocessed)
         emit_marker_removal(&unit->job, edits);
     if (input->preprocessed ? changes : is_fresh)
         emit_file(&unit->job, edits);
@@ -58,8 +61,9 @@ void rewrite_result_clear(RewriteResult *result)
     *result = (RewriteResult){0};
 }
 
-static bool blank_pomp_directives(GString *text, const GPtrArray *constructs)
+static GString *blank_pomp_directives(const Source *source, const GPtrArray *constructs)
 {
+    g_autoptr(GString) text = g_string_new_len(source->text, (gssize)source->length);
     bool found = false;
     for (guint i = 0; i < constructs->len; i++) {
         const Construct *construct = constructs->pdata[i];
@@ -70,22 +74,34 @@ static bool blank_pomp_directives(GString *text, const GPtrArray *constructs)
                 text->str[at] = ' ';
         found = true;
     }
-    return found;
+    return found ? g_steal_pointer(&text) : NULL;
+}
+
+static GString *blank_in_fortran(const RewriteInput *input, const Vocabulary *vocabulary,
+                                 Diagnostics *diagnostics)
+{
+    g_autoptr(GString) whole = fortran_includes_expand(input, diagnostics);
+    g_autoptr(Source) source = whole ? source_new(input->path, whole->str, whole->len)
+                                     : source_new(input->path, input->text, input->length);
+    g_autoptr(FortranOutline) outline = fortran_front_end_find_pomp(input, source, vocabulary);
+    return blank_pomp_directives(source, outline->constructs);
 }
 
 GString *rewrite_blank_pomp_directives(const RewriteInput *input)
 {
-    if (input->length > SOURCE_SIZE_LIMIT || !memmem(input->text, input->length, "inst", 4))
+    if (input->length > SOURCE_SIZE_LIMIT ||
+        (input->language != LANGUAGE_FORTRAN && !memmem(input->text, input->length, "inst", 4)))
         return NULL;
     g_autoptr(GString) messages = g_string_new(NULL);
     Diagnostics diagnostics = {.text = messages};
     g_autoptr(RuleSet) rules = rule_set_load(input->language, "pomp", NULL, &diagnostics);
+    if (input->language == LANGUAGE_FORTRAN)
+        return blank_in_fortran(input, rules->vocabulary, &diagnostics);
     g_autoptr(Source) source = source_new(input->path, input->text, input->length);
     COutlineInput outline_input = {.source = source,
                                    .language = input->language,
                                    .vocabulary = rules->vocabulary,
                                    .directives_only = true};
     g_autoptr(COutline) outline = c_outline_read(&outline_input, &diagnostics);
-    g_autoptr(GString) text = g_string_new_len(input->text, (gssize)input->length);
-    return blank_pomp_directives(text, outline->constructs) ? g_steal_pointer(&text) : NULL;
+    return blank_pomp_directives(source, outline->constructs);
 }

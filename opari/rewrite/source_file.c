@@ -1,5 +1,6 @@
 #include "opari/rewrite/source_file.h"
 
+#include "grammar/fortran_dialect.h"
 #include "opari/base/command.h"
 #include "opari/base/installation.h"
 #include "opari/rewrite/input_file.h"
@@ -16,6 +17,10 @@ static const struct {
     [LANGUAGE_CXX] = {"c++",
                       " .cc .cp .cxx .cpp .CPP .c++ .C .hh .hp .hxx .hpp .HPP .h++ .H .tcc .ii ",
                       "CXX", "c++"},
+    [LANGUAGE_FORTRAN] = {"f95-cpp-input",
+                          " .f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .f18 .F .FOR .FTN .FPP .F77 "
+                          ".F90 .F95 .F03 .F08 .F18 ",
+                          "FC", "gfortran"},
 };
 
 static const char *language_flag(char **flags)
@@ -27,7 +32,8 @@ static const char *language_flag(char **flags)
         else if (!name && g_str_has_prefix(*flag, "-std=") && strstr(*flag, "++"))
             name = "c++";
     }
-    return name;
+    bool is_fortran = name && (g_str_has_prefix(name, "f77") || g_str_has_prefix(name, "f95"));
+    return is_fortran ? languages[LANGUAGE_FORTRAN].name : name;
 }
 
 static bool find_language(const char *path, char **flags, Language *language)
@@ -65,7 +71,13 @@ bool source_file_open(SourceFile *file, const char *path, char **flags)
                                  .openmp = true,
                                  .offloading = true,
                                  .compiler_flags = flags};
-    return find_language(path, flags, &file->input.language);
+    if (!find_language(path, flags, &file->input.language))
+        return false;
+    if (file->input.language == LANGUAGE_FORTRAN) {
+        file->input.family = FAMILY_GCC;
+        file->input.preprocessed |= !fortran_dialect_of(path, flags).uses_cpp;
+    }
+    return true;
 }
 
 static GStrv preprocessor_command(const RewriteInput *input, GError **error)

@@ -2,6 +2,7 @@
 
 #include "opari/rewrite/c_front_end.h"
 #include "opari/rewrite/disabling.h"
+#include "opari/rewrite/fortran_includes.h"
 #include "opari/rewrite/lists.h"
 
 #include <string.h>
@@ -36,7 +37,29 @@ static unsigned facts_of_text(const Unit *unit)
     return (input->preprocessed ? FACT_PREPROCESSED : 0) |
            (input->language == LANGUAGE_CXX ? FACT_CXX : 0) |
            (unit->job.syntax.has_blocks ? FACT_BLOCKS : 0) | (has_companion ? FACT_COMPANION : 0) |
-           (unit->outline->declares_pomp ? FACT_DECLARED : 0);
+           (unit->outline && unit->outline->declares_pomp ? FACT_DECLARED : 0);
+}
+
+static void read_c(Unit *unit, const RewriteOptions *options)
+{
+    unit->outline = c_front_end_read(unit->job.input, options, unit->source,
+                                     unit->rules->vocabulary, &unit->diagnostics);
+    if (!unit->outline)
+        return;
+    unit->constructs = unit->outline->constructs;
+    unit->excluded = unit->outline->dead_constructs;
+    unit->has_pomp_calls = unit->outline->has_pomp_calls;
+}
+
+static void read_fortran(Unit *unit, const RewriteOptions *options)
+{
+    unit->fortran = fortran_front_end_read(unit->job.input, options, unit->source,
+                                           unit->rules->vocabulary, &unit->diagnostics);
+    if (!unit->fortran)
+        return;
+    unit->constructs = unit->fortran->outline->constructs;
+    unit->excluded = unit->fortran->excluded ? unit->fortran->excluded->constructs : NULL;
+    unit->has_pomp_calls = unit->fortran->outline->has_pomp_calls;
 }
 
 Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GString *messages)
@@ -47,7 +70,11 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
         diagnose_failure(&unit->diagnostics, "%s is larger than 1 GiB", input->path);
         return unit;
     }
-    unit->source = source_new(input->path, input->text, input->length);
+    bool is_fortran = input->language == LANGUAGE_FORTRAN;
+    unit->expanded = is_fortran ? fortran_includes_expand(input, &unit->diagnostics) : NULL;
+    unit->source = unit->expanded
+                       ? source_new(input->path, unit->expanded->str, unit->expanded->len)
+                       : source_new(input->path, input->text, input->length);
     unit->rules = rule_set_load(input->language, rewrite_options_api(options), options->rules_file,
                                 &unit->diagnostics);
     unit->directory = g_get_current_dir();
@@ -65,11 +92,10 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
         unit->job.syntax.marker = NULL;
     if (unit->rules && read_settings(unit, options) &&
         disabling_read(unit->job.disabled, options->disabled, unit->rules, &unit->diagnostics))
-        unit->outline = c_front_end_read(input, options, unit->source, unit->rules->vocabulary,
-                                         &unit->diagnostics);
-    if (unit->outline) {
+        (is_fortran ? read_fortran : read_c)(unit, options);
+    if (unit->constructs) {
         unit->job.facts = facts_of_text(unit);
-        unit->decisions = plan_constructs(&unit->job, unit->outline->constructs);
+        unit->decisions = plan_constructs(&unit->job, unit->constructs);
     }
     if (unit->diagnostics.errors > 0)
         g_clear_pointer(&unit->decisions, g_ptr_array_unref);
@@ -80,6 +106,7 @@ void unit_free(Unit *unit)
 {
     g_clear_pointer(&unit->decisions, g_ptr_array_unref);
     g_clear_pointer(&unit->outline, c_outline_free);
+    g_clear_pointer(&unit->fortran, fortran_front_end_free);
     g_clear_pointer(&unit->job.disabled, g_hash_table_unref);
     g_clear_pointer(&unit->job.settings, g_hash_table_unref);
     g_clear_pointer(&unit->job.lists, g_hash_table_unref);
@@ -87,6 +114,8 @@ void unit_free(Unit *unit)
         g_string_free(unit->job.identity, TRUE);
     g_clear_pointer(&unit->rules, rule_set_free);
     g_clear_pointer(&unit->source, source_free);
+    if (unit->expanded)
+        g_string_free(unit->expanded, TRUE);
     g_free(unit->directory);
     g_free(unit);
 }

@@ -3,6 +3,7 @@
 #define OPARI_REWRITE_UNIT_H
 
 #include "grammar/c_outline.h"
+#include "opari/rewrite/fortran_front_end.h"
 #include "opari/rewrite/plan.h"
 
 typedef struct {
@@ -11,8 +12,13 @@ typedef struct {
     Source *source;
     RuleSet *rules;
     char *directory;
-    COutline *outline;
-    GPtrArray *decisions; /* NULL after an error */
+    GString *expanded; /* the text with its included files, if the rewriter had to put them in */
+    COutline *outline; /* one of these two holds what the front end found */
+    FortranText *fortran;
+    const GPtrArray *constructs;
+    const GPtrArray *excluded; /* by conditionals; may be NULL */
+    bool has_pomp_calls;       /* it has been instrumented before */
+    GPtrArray *decisions;      /* NULL after an error */
 } Unit;
 
 /* Messages are appended to the string, which stays the caller's. */
