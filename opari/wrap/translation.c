@@ -1,9 +1,11 @@
 #include "opari/wrap/translation.h"
 
 #include "opari/base/command.h"
+#include "opari/rewrite/functions.h"
 #include "opari/wrap/clang_macros.h"
 #include "opari/wrap/lines.h"
 #include "opari/wrap/scratch.h"
+#include "opari/wrap/screening.h"
 
 #include <string.h>
 
@@ -177,10 +179,12 @@ static void instrument(Translation *unit, const RewriteOptions *options)
         translation_give_up(unit, "the compiler cannot preprocess it on its own", run->err);
         return;
     }
+    bool is_source = unit->input->kind->role == INPUT_SOURCE;
+    if (is_source && !functions_wanted(options) && !screening_finds_openmp(run->out))
+        return;
     if (unit->source.family == FAMILY_UNKNOWN) {
-        if (strstr(run->out->str, "#pragma omp") || strstr(run->out->str, "#pragma pomp"))
-            translation_give_up(unit, "the compiler does not preprocess it as GCC or Clang would",
-                                NULL);
+        translation_give_up(unit, "the compiler does not preprocess it as GCC or Clang would",
+                            NULL);
         return;
     }
     unit->offload = offload_find(unit->invocation, &unit->source);

@@ -1,0 +1,11 @@
+/* Most files have nothing to instrument, and a search finds that out far sooner than a parse. */
+#ifndef OPARI_WRAP_SCREENING_H
+#define OPARI_WRAP_SCREENING_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* False only if a C or C++ preprocessor's output has no executable directive and no lock call. */
+bool screening_finds_openmp(const GString *text);
+
+#endif
