@@ -94,7 +94,7 @@ static int analyze_share(const char *folder, const Request *request, const Excha
     if (request->view == VIEW_MESSAGES && !analysis->traced)
         return command_fail("only a trace says who sent to whom; run with POMP_MODE=trace");
     if (!print_view(analysis, run, request))
-        run_warn(&(Run){.notes = analysis->notes});
+        text_warn_each(analysis->notes);
     return STATUS_OK;
 }
 
@@ -120,8 +120,8 @@ static int run_analyze(G_GNUC_UNUSED int argc, char **argv)
     const GOptionEntry options[] = {
         FORMAT_OPTION(format),
         {"all", 0, 0, G_OPTION_ARG_NONE, &request.all, "Show every finding, however small", NULL},
-        {"by", 0, 0, G_OPTION_ARG_STRING, &by, "Split the time by property, path, thread or rank",
-         "WHAT"},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &by, "Split the time by this",
+         "property|path|thread|rank"},
         {"property", 0, 0, G_OPTION_ARG_STRING, &property,
          "Split only this property's time; by path, unless --by says otherwise", "NAME"},
         {"messages", 0, 0, G_OPTION_ARG_NONE, &request.messages,

@@ -7,7 +7,7 @@ CallLog *call_log_new(const Process *process)
     log->calls = g_array_new(FALSE, TRUE, sizeof(Call));
     log->legs = g_array_new(FALSE, FALSE, sizeof(TallyEntry));
     log->stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    log->operations = g_array_new(FALSE, FALSE, sizeof(Operation));
+    log->dealings = g_array_new(FALSE, FALSE, sizeof(Dealing));
     log->waits = g_array_new(FALSE, TRUE, sizeof(CallWaits));
     log->open = g_new0(unsigned, process->threads->len);
     log->requests = g_hash_table_new(NULL, NULL);
@@ -22,7 +22,7 @@ void call_log_free(CallLog *log)
     g_array_unref(log->calls);
     g_array_unref(log->legs);
     g_array_unref(log->stretches);
-    g_array_unref(log->operations);
+    g_array_unref(log->dealings);
     g_array_unref(log->waits);
     g_free(log->open);
     g_hash_table_unref(log->requests);
@@ -59,8 +59,8 @@ bool call_log_wants(Ledger *ledger, const Event *leave)
     CallLog *log = ledger->calls;
     if (g_str_equal(leave->path->region->name, "MPI_Finalize")) {
         unsigned call = open_call(log, leave);
-        Operation finalize = {.kind = OPERATION_FINALIZE, .started = call, .done = call};
-        g_array_append_val(log->operations, finalize);
+        Dealing finalize = {.kind = DEALING_FINALIZE, .started = call, .done = call};
+        g_array_append_val(log->dealings, finalize);
     }
     return log->open[leave->thread->number] != 0;
 }

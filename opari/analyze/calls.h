@@ -50,38 +50,39 @@ typedef struct {
 } CallWaits;
 
 typedef enum {
-    OPERATION_SEND,
-    OPERATION_RECEIVE,
-    OPERATION_VOID, /* cancelled, or a receive that is still open */
-    OPERATION_BARRIER,
-    OPERATION_ONE_TO_ALL,
-    OPERATION_ALL_TO_ONE,
-    OPERATION_ALL_TO_ALL,
-    OPERATION_SCAN,
-    OPERATION_FINALIZE
-} OperationKind;
+    DEALING_SEND,
+    DEALING_RECEIVE,
+    DEALING_VOID, /* cancelled, or a receive that is still open */
+    DEALING_BARRIER,
+    DEALING_ONE_TO_ALL,
+    DEALING_ALL_TO_ONE,
+    DEALING_ALL_TO_ALL,
+    DEALING_SCAN,
+    DEALING_FINALIZE
+} DealingKind;
 
-/* Kept in the order in which they were started, which is the order in which MPI matches them. */
+/* One operation. They are kept in the order in which they were started, which is the order in which
+ * MPI matches them. */
 typedef struct {
     uint64_t communicator;
     uint64_t bytes;
-    OperationKind kind;
+    DealingKind kind;
     int peer;          /* or root */
     int tag;           /* for a collective: how many came before it on the communicator */
     unsigned position; /* for a collective: the process's rank in the communicator */
     unsigned started;  /* the calls that started it, */
     unsigned done;     /* completed it, */
     unsigned probed;   /* and first saw its message; 0 for none */
-} Operation;
+} Dealing;
 
 typedef struct CallLog {
-    GArray *calls;      /* Call */
-    GArray *legs;       /* TallyEntry */
-    GArray *stretches;  /* Stretch */
-    GArray *operations; /* Operation */
-    GArray *waits;      /* CallWaits */
-    unsigned last;      /* the call that stands for the process's end */
-    bool last_forked;   /* that thread started teams or called MPI */
+    GArray *calls;     /* Call */
+    GArray *legs;      /* TallyEntry */
+    GArray *stretches; /* Stretch */
+    GArray *dealings;  /* Dealing */
+    GArray *waits;     /* CallWaits */
+    unsigned last;     /* the call that stands for the process's end */
+    bool last_forked;  /* that thread started teams or called MPI */
 
     /* Only during the replay. */
     unsigned *open; /* by thread: the call that it is in, if that has had an operation */

@@ -7,7 +7,7 @@
 /* One rank's part in one collective. */
 typedef struct {
     uint64_t instance;
-    OperationKind kind;
+    DealingKind kind;
     int root;
     unsigned position;
     Arrival start;
@@ -19,17 +19,17 @@ static GArray *gather_parts(const Join *join)
     Post post = post_open(join->exchange, sizeof(Part));
     for (unsigned i = 0; i < join->ledgers->len; i++) {
         const Ledger *ledger = join_ledger(join, i);
-        for (unsigned j = 0; ledger->calls && j < ledger->calls->operations->len; j++) {
-            const Operation *operation = &g_array_index(ledger->calls->operations, Operation, j);
-            if (operation->kind < OPERATION_BARRIER)
+        for (unsigned j = 0; ledger->calls && j < ledger->calls->dealings->len; j++) {
+            const Dealing *dealing = &g_array_index(ledger->calls->dealings, Dealing, j);
+            if (dealing->kind < DEALING_BARRIER)
                 continue;
-            uint64_t which = (uint64_t)operation->kind << 32 | (unsigned)operation->tag;
-            Part part = {key_mix(key_mix(operation->communicator, 0), which),
-                         operation->kind,
-                         operation->peer,
-                         operation->position,
-                         join_arrival(join, ledger, operation->started),
-                         join_waiter(join, ledger, operation->done)};
+            uint64_t which = (uint64_t)dealing->kind << 32 | (unsigned)dealing->tag;
+            Part part = {key_mix(key_mix(dealing->communicator, 0), which),
+                         dealing->kind,
+                         dealing->peer,
+                         dealing->position,
+                         join_arrival(join, ledger, dealing->started),
+                         join_waiter(join, ledger, dealing->done)};
             post_send(&post, (unsigned)(part.instance >> 32) % join->exchange->shares, &part);
         }
     }
@@ -69,25 +69,25 @@ static void judge_scan(GPtrArray *parts, Post *verdicts)
 
 static void judge(GPtrArray *parts, Post *verdicts)
 {
-    static const Property leaves[] = {[OPERATION_BARRIER] = PROPERTY_WAIT_AT_MPI_BARRIER,
-                                      [OPERATION_ONE_TO_ALL] = PROPERTY_LATE_BROADCAST,
-                                      [OPERATION_ALL_TO_ONE] = PROPERTY_EARLY_REDUCE,
-                                      [OPERATION_ALL_TO_ALL] = PROPERTY_WAIT_AT_NXN,
-                                      [OPERATION_FINALIZE] = PROPERTY_WAIT_AT_FINALIZE};
-    OperationKind kind = part_at(parts, 0)->kind;
-    if (kind == OPERATION_SCAN) {
+    static const Property leaves[] = {[DEALING_BARRIER] = PROPERTY_WAIT_AT_MPI_BARRIER,
+                                      [DEALING_ONE_TO_ALL] = PROPERTY_LATE_BROADCAST,
+                                      [DEALING_ALL_TO_ONE] = PROPERTY_EARLY_REDUCE,
+                                      [DEALING_ALL_TO_ALL] = PROPERTY_WAIT_AT_NXN,
+                                      [DEALING_FINALIZE] = PROPERTY_WAIT_AT_FINALIZE};
+    DealingKind kind = part_at(parts, 0)->kind;
+    if (kind == DEALING_SCAN) {
         judge_scan(parts, verdicts);
         return;
     }
     const Arrival *cause = NULL;
     for (unsigned i = 0; i < parts->len; i++) {
         const Part *part = part_at(parts, i);
-        if (kind != OPERATION_ONE_TO_ALL || part->start.call.rank == part->root)
+        if (kind != DEALING_ONE_TO_ALL || part->start.call.rank == part->root)
             cause = later(cause, &part->start);
     }
     for (unsigned i = 0; cause && i < parts->len; i++) {
         const Part *part = part_at(parts, i);
-        if (kind != OPERATION_ALL_TO_ONE || part->start.call.rank == part->root)
+        if (kind != DEALING_ALL_TO_ONE || part->start.call.rank == part->root)
             join_judge(verdicts, &part->done, leaves[kind], cause);
     }
 }

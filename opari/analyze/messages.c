@@ -16,27 +16,27 @@ typedef struct {
     Waiter probed;
 } End;
 
-static void post_ends(const Join *join, const Ledger *ledger, OperationKind kind, Post *post)
+static void post_ends(const Join *join, const Ledger *ledger, DealingKind kind, Post *post)
 {
-    for (unsigned i = 0; ledger->calls && i < ledger->calls->operations->len; i++) {
-        const Operation *operation = &g_array_index(ledger->calls->operations, Operation, i);
-        if (operation->kind != kind)
+    for (unsigned i = 0; ledger->calls && i < ledger->calls->dealings->len; i++) {
+        const Dealing *dealing = &g_array_index(ledger->calls->dealings, Dealing, i);
+        if (dealing->kind != kind)
             continue;
-        int sender = kind == OPERATION_SEND ? ledger->process->rank : operation->peer;
-        int receiver = kind == OPERATION_SEND ? operation->peer : ledger->process->rank;
+        int sender = kind == DEALING_SEND ? ledger->process->rank : dealing->peer;
+        int receiver = kind == DEALING_SEND ? dealing->peer : ledger->process->rank;
         uint64_t pair = (uint64_t)(unsigned)sender << 32 | (unsigned)receiver;
-        End end = {key_mix(key_mix(operation->communicator, pair), (unsigned)operation->tag),
-                   operation->bytes,
+        End end = {key_mix(key_mix(dealing->communicator, pair), (unsigned)dealing->tag),
+                   dealing->bytes,
                    receiver,
-                   operation->tag,
-                   join_arrival(join, ledger, operation->started),
-                   join_waiter(join, ledger, operation->done),
-                   join_waiter(join, ledger, operation->probed)};
+                   dealing->tag,
+                   join_arrival(join, ledger, dealing->started),
+                   join_waiter(join, ledger, dealing->done),
+                   join_waiter(join, ledger, dealing->probed)};
         post_send(post, (unsigned)receiver % join->exchange->shares, &end);
     }
 }
 
-static GArray *gather_ends(const Join *join, OperationKind kind)
+static GArray *gather_ends(const Join *join, DealingKind kind)
 {
     Post post = post_open(join->exchange, sizeof(End));
     for (unsigned i = 0; i < join->ledgers->len; i++)
@@ -134,8 +134,8 @@ static void report(const Join *join, const Match *match)
 
 void messages_match(Join *join, Post *verdicts)
 {
-    g_autoptr(GArray) sends = gather_ends(join, OPERATION_SEND);
-    g_autoptr(GArray) receives = gather_ends(join, OPERATION_RECEIVE);
+    g_autoptr(GArray) sends = gather_ends(join, DEALING_SEND);
+    g_autoptr(GArray) receives = gather_ends(join, DEALING_RECEIVE);
     g_autoptr(GArray) messages = pair_up(join, sends, receives);
     count_traffic(join, sends);
     for (unsigned i = 0; join->options->on_message && i < messages->len; i++)

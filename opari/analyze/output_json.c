@@ -3,7 +3,7 @@
 
 static json_t *json_seconds(Nanos time)
 {
-    return json_real(nanos_to_seconds(time));
+    return text_json_seconds(nanos_to_seconds(time));
 }
 
 static json_t *json_cause(const Finding *finding)
@@ -95,9 +95,6 @@ json_t *output_json(const Analysis *analysis)
     json_object_set_new(document, "critical_path", table_json(critical_path));
     json_object_set_new(document, "messages", table_json(traffic));
 
-    json_t *notes = json_array();
-    for (unsigned i = 0; i < analysis->notes->len; i++)
-        json_array_append_new(notes, text_json(g_ptr_array_index(analysis->notes, i)));
-    json_object_set_new(document, "notes", notes);
+    json_object_set_new(document, "notes", text_json_list(analysis->notes));
     return document;
 }

@@ -56,7 +56,7 @@ static void print_finding(Phrases *p, unsigned index, int64_t started, FILE *str
         fprintf(stream, "%s\n", phrase_keep(p, text_cut_end(line, TEXT_WIDTH)));
     }
     text_print_wrapped(stream, phrase(p, "%*s", INDENT, ""), finding->explanation);
-    text_print_wrapped(stream, phrase(p, "%*sTry: ", INDENT, ""), finding->advice);
+    text_print_wrapped(stream, phrase(p, "%*sAdvice: ", INDENT, ""), finding->advice);
 }
 
 static void print_findings(Phrases *p, bool all, int64_t started, FILE *stream)

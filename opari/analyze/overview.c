@@ -142,12 +142,6 @@ static const char *judge(Phrases *p)
     return phrase(p, "All clear. %s, and no one fix would save 5%% of the run.", worked);
 }
 
-void overview_add_verdict(Analysis *analysis)
-{
-    g_auto(Phrases) phrases = phrases_new(analysis);
-    analysis->verdict = g_strdup(judge(&phrases));
-}
-
 static ProcessRecord sum_processes(const Analysis *analysis)
 {
     ProcessRecord sum = {.traced = true};
@@ -162,6 +156,23 @@ static ProcessRecord sum_processes(const Analysis *analysis)
         sum.unmatched += process->unmatched;
     }
     return sum;
+}
+
+/* The share of thread time without a CPU, if the threads did not take it from each other. */
+static double lost_to_others(const Analysis *analysis)
+{
+    Nanos cpu_wait = sum_processes(analysis).cpu_wait;
+    if (2 * analysis->totals[PROPERTY_SHARED_CPU] >= cpu_wait)
+        return 0;
+    return MIN(1, share_of(cpu_wait, analysis->totals[PROPERTY_TIME]));
+}
+
+void overview_add_verdict(Analysis *analysis)
+{
+    g_auto(Phrases) phrases = phrases_new(analysis);
+    bool is_doubtful = analysis->significant > 0 && lost_to_others(analysis) >= 0.25;
+    analysis->verdict = g_strconcat(
+        judge(&phrases), is_doubtful ? " But the machine was busy: see the note." : "", NULL);
 }
 
 static void note(Analysis *analysis, const char *text)
@@ -206,7 +217,7 @@ static void note_doubts(Analysis *analysis, Phrases *p, const ProcessRecord *sum
     const Nanos *totals = analysis->totals;
     double unknown = share_of(totals[PROPERTY_UNKNOWN], totals[PROPERTY_TIME]);
     double measuring = share_of(sum->measuring, totals[PROPERTY_TIME]);
-    double starved = share_of(sum->cpu_wait, totals[PROPERTY_TIME]);
+    double starved = lost_to_others(analysis);
     if (unknown >= 0.01)
         note(analysis, phrase(p,
                               "In %s of the time, work and waiting could not be told apart. "
@@ -217,7 +228,7 @@ static void note_doubts(Analysis *analysis, Phrases *p, const ProcessRecord *sum
                               "Measuring took about %s of the time, which inflates the cost of "
                               "small constructs.",
                               phrase_percent(p, measuring)));
-    if (starved >= 0.1 && 2 * totals[PROPERTY_SHARED_CPU] < sum->cpu_wait)
+    if (starved >= 0.1)
         note(analysis,
              phrase(p,
                     "For %s of their time, threads were ready but had no CPU. On a busy "

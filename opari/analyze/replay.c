@@ -245,12 +245,15 @@ static void replay_finish(Replay *replay)
     crews_settle(replay);
     teams_clear(replay);
     locks_clear(replay);
+    unsigned used = 0; /* a run may end before all of its last team has begun */
     for (unsigned i = 0; i < replay->ledger->process->threads->len; i++) {
         Strand *strand = &replay->strands[i];
+        used += strand->spent->count > 0;
         mark_clear(replay, &strand->last_child_end);
         chain_hold(&replay->chains, &strand->chain, NULL);
         g_free(strand->frames);
     }
+    replay->ledger->threads = MIN(replay->ledger->threads, used);
     g_free(replay->strands);
     chain_pool_clear(&replay->chains);
     tally_clear(&replay->team_round);

@@ -34,7 +34,8 @@ typedef struct {
     Strand *strand;
     unsigned number;
     Nanos start;
-    Tally round; /* its time by activity since the team's last barrier */
+    Nanos gave_up; /* when it last left a barrier that others had not reached */
+    Tally round;   /* its time by activity since the team's last barrier */
 } Member;
 
 struct Team {

@@ -36,11 +36,14 @@ static int usual_cpu(const Member *member, Nanos end)
     return strand->cpu_since <= middle ? strand->cpu : strand->former_cpu;
 }
 
+/* A thread that is free to move shares a CPU only because other programs have the rest. */
 static bool may_have_lacked_cpu(const Replay *replay, const Member *member)
 {
+    const Strand *strand = member->strand;
     unsigned cpus = replay->ledger->process->cpus;
-    Nanos cpu_wait = member->strand->cpu_wait;
-    return cpu_wait > 0 || (cpu_wait < 0 && cpus > 0 && member->team->size > cpus);
+    if (cpus > 0 && member->team->size > cpus)
+        return strand->cpu_wait != 0;
+    return strand->cpu_wait > 0 && strand->cpu == strand->former_cpu;
 }
 
 /* Moves part / whole of the member's time in the wanted activities. */

@@ -49,6 +49,7 @@ static Member *add_member(Team *team, Strand *strand, unsigned number)
     member->strand = strand;
     member->number = number;
     member->start = strand->cursor;
+    member->gave_up = 0;
     tally_empty(&member->round);
     return member;
 }
@@ -175,14 +176,16 @@ static void release(Replay *replay, Team *team, Gate gate)
 static void leave_early(Replay *replay, Strand *strand, const Team *team, Nanos time)
 {
     Mark absent = {.time = time};
+    strand_top(strand)->member->gave_up = time;
     for (unsigned i = 0; i < team->begun && !absent.thread; i++) {
         const Member *member = team_member(team, i);
-        if (member->strand->depth > 0 && !stands_at(member, strand_top(strand)->gate)) {
-            const Frame *frame = strand_top(member->strand);
-            absent.thread = member->strand->thread;
-            absent.number = member->number;
-            absent.activity = activity_key(frame->leaf, frame->path);
-        }
+        if (member->gave_up > strand->cursor || stands_at(member, strand_top(strand)->gate))
+            continue;
+        const TallyEntry *longest = tally_largest(&member->round);
+        absent.thread = member->strand->thread;
+        absent.number = member->number;
+        absent.activity =
+            longest ? longest->key : activity_key(PROPERTY_PARALLEL_COMPUTATION, team->path);
     }
     Nanos waiting = time - strand->cursor;
     Site *site = strand_wait(replay, strand, time, &absent);

@@ -87,12 +87,13 @@ static const char *name_holder(Phrases *p, const Finding *finding)
     const Cause *cause = &finding->cause;
     if (!cause->known)
         return "";
-    const char *where = cause->region->construct == finding->region
-                            ? "here"
-                            : phrase(p, "by %s", phrase_region(p, cause->region));
+    const char *where =
+        cause->region->construct == finding->region
+            ? ""
+            : phrase(p, " It is mostly taken by %s.", phrase_region(p, cause->region));
     if (cause->share < 0.7)
-        return phrase(p, " They take turns to hold it, mostly taken %s.", where);
-    return phrase(p, " %s held it for %s of that, taken %s.", wording_thread(p, cause),
+        return phrase(p, " They take turns to hold it.%s", where);
+    return phrase(p, " %s holds it for %s of that time.%s", wording_thread(p, cause),
                   phrase_percent(p, cause->share), where);
 }
 
