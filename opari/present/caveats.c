@@ -14,7 +14,7 @@ static bool is_left_open(const Row *row)
 
 static bool hides_waiting(const Row *row)
 {
-    return row->region->activity == ACTIVITY_UNKNOWN;
+    return row->region->part == PART_WHOLE && (row->region->flags & POMP_WAIT_UNSEEN);
 }
 
 static bool hides_tasks(const Row *row)
@@ -32,7 +32,7 @@ static const struct {
     {hides_waiting, "Waiting is unknown in ",
      "A barrier inside could not be timed apart from the work."},
     {hides_tasks, "Work is unknown in ",
-     "Its tasks could not be timed; other threads that ran them show as waiting."},
+     "Its tasks could not be timed, so the barriers of its team may hold work."},
 };
 
 /* Lists the regions that a caveat applies to; the result is empty if there are none. */
@@ -75,10 +75,11 @@ static void add_unseen_caveats(GPtrArray *caveats, const Run *run)
         off_time = MAX(off_time, run_process(run, index)->snapshot->off_time);
     g_autofree char *time = text_seconds(off_time);
     if (off_time > 0)
-        g_ptr_array_add(caveats,
-                        g_strdup_printf("Measurement was off for %s. Regions entered then are "
-                                        "missing, and threads that worked in them show as idle.",
-                                        time));
+        g_ptr_array_add(
+            caveats,
+            g_strdup_printf("Measurement was off for %s. Regions entered then are missing: their "
+                            "time is in the region around them, and workers' is unknown.",
+                            time));
     const char *filter = run_process(run, 0)->snapshot->filter;
     if (*filter)
         g_ptr_array_add(caveats,

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { PLACE_WIDTH = 28, DEEPEST_INDENT = 12, MOST_PHASES = 10 };
+enum { FUNCTION_WIDTH = 24, DEEPEST_INDENT = 12, MOST_PHASES = 10 };
 
 /* A row is small below this share of thread time. */
 static const double SMALL_SHARE = 0.005;
@@ -20,6 +20,7 @@ typedef struct {
 } Limits;
 
 typedef struct {
+    Share share; /* serial work goes with parallel work, in the first section */
     const char *heading;
     Limits limits;
     GPtrArray *rows; /* the costliest first */
@@ -60,21 +61,23 @@ static void print_table(const Page *page, const Table *table, const GPtrArray *r
             time, 100 * page_share(page, seconds));
 }
 
-static char *describe_place(const Page *page, const Region *region)
+static void keep_if_it_fits(const Table *table, Column *column)
 {
-    g_autofree char *place = places_describe(page->places, region->file, region->first_line);
-    g_autofree char *printable = text_printable(place);
-    return text_cut_start(printable, PLACE_WIDTH);
+    if (!table_fits(table))
+        column->heading = NULL;
 }
 
-static char *describe_place_and_function(const Page *page, const Region *region)
+static char *describe_place(const Page *page, const Region *region)
 {
-    if (region->kind == KIND_PROGRAM)
-        return g_strdup("outside every region");
-    g_autofree char *place = describe_place(page, region);
-    if (!*region->function || region->kind == KIND_FUNCTION)
-        return g_steal_pointer(&place);
-    return g_strdup_printf("%s in %s", place, region->function);
+    if (region->kind == KIND_PROGRAM && !page->view.tree)
+        return g_strdup("(no region)");
+    return places_describe(page->places, region->file, region->first_line);
+}
+
+static char *describe_function(const Region *region)
+{
+    g_autofree char *name = text_printable(region->kind == KIND_FUNCTION ? "" : region->function);
+    return text_cut_end(name, FUNCTION_WIDTH);
 }
 
 static bool is_untimed(const Row *row)
@@ -126,13 +129,14 @@ static void add_region_row(const Page *page, Table *table, const Row *row)
     g_autofree char *error = describe_error(row);
     g_autofree char *thread = page_name_thread(page, row->most_on);
     g_autofree char *title = region_title(row->region);
-    g_autofree char *place = describe_place_and_function(page, row->region);
+    g_autofree char *place = describe_place(page, row->region);
+    g_autofree char *function = describe_function(row->region);
     table_add(table,
               (Cell[]){time_cell(row, row->values.self, is_estimate(row)), TEXT_CELL(error),
                        SHARE_CELL(page_share(page, row->values.self)),
                        COUNT_CELL(row->values.visits), spreads ? SECONDS_CELL(row->least) : NO_CELL,
                        spreads ? SECONDS_CELL(row->most) : NO_CELL, TEXT_CELL(thread),
-                       TEXT_CELL(title), TEXT_CELL(place)});
+                       TEXT_CELL(title), TEXT_CELL(place), TEXT_CELL(function)});
 }
 
 static void print_section(const Page *page, const Section *section)
@@ -146,18 +150,20 @@ static void print_section(const Page *page, const Section *section)
         return;
     bool spreads = page->group.count > 1;
     /* The headings are padded so that the sections line up. */
-    const Column columns[] = {{.heading = section->heading},
-                              {.heading = error_heading(section->rows, shown)},
-                              {.heading = "share"},
-                              {.heading = " visits"},
-                              {.heading = spreads ? "  least" : NULL},
-                              {.heading = spreads ? "   most" : NULL},
-                              {.heading = spreads ? "on" : NULL},
-                              {.heading = "region", .layout = LAYOUT_CUT_END},
-                              {.heading = "where", .layout = LAYOUT_CUT_END}};
+    Column columns[] = {{.heading = section->heading},
+                        {.heading = error_heading(section->rows, shown)},
+                        {.heading = "share"},
+                        {.heading = " visits"},
+                        {.heading = spreads ? "  least" : NULL},
+                        {.heading = spreads ? "   most" : NULL},
+                        {.heading = spreads ? "on" : NULL},
+                        {.heading = "region", .layout = LAYOUT_CUT_END},
+                        {.heading = "where", .layout = LAYOUT_CUT_START},
+                        {.heading = "in", .layout = LAYOUT_LEFT}};
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     for (unsigned index = 0; index < shown; index++)
         add_region_row(page, table, row_at(section->rows, index));
+    keep_if_it_fits(table, &columns[G_N_ELEMENTS(columns) - 1]);
     print_table(page, table, section->rows, shown);
 }
 
@@ -179,22 +185,24 @@ static void add_phase_row(const Page *page, Table *table, const Row *row)
 {
     const Values *values = &row->values;
     g_autofree char *title = region_title(row->region);
-    g_autofree char *place = describe_place_and_function(page, row->region);
+    g_autofree char *place = describe_place(page, row->region);
+    g_autofree char *function = describe_function(row->region);
     table_add(table,
               (Cell[]){time_cell(row, values->time, values->error > 0), COUNT_CELL(values->visits),
                        extreme_cell(values, values->min), extreme_cell(values, values->max),
-                       TEXT_CELL(title), TEXT_CELL(place)});
+                       TEXT_CELL(title), TEXT_CELL(place), TEXT_CELL(function)});
 }
 
 /* A user region or function is mostly the regions inside it, which self time does not show. */
 static void print_phases(const Page *page, GArray *rows)
 {
-    static const Column columns[] = {{.heading = "Inclusive"},
-                                     {.heading = "visits"},
-                                     {.heading = "shortest"},
-                                     {.heading = "longest"},
-                                     {.heading = "region", .layout = LAYOUT_CUT_END},
-                                     {.heading = "where", .layout = LAYOUT_CUT_END}};
+    Column columns[] = {{.heading = "Inclusive"},
+                        {.heading = "visits"},
+                        {.heading = "shortest"},
+                        {.heading = "longest"},
+                        {.heading = "region", .layout = LAYOUT_CUT_END},
+                        {.heading = "where", .layout = LAYOUT_CUT_START},
+                        {.heading = "in", .layout = LAYOUT_LEFT}};
     g_autoptr(GPtrArray) phases = g_ptr_array_new();
     bool adds_to_self = false;
     for (unsigned index = 0; index < rows->len; index++) {
@@ -212,6 +220,7 @@ static void print_phases(const Page *page, GArray *rows)
     unsigned shown = page->view.all ? phases->len : MIN(phases->len, MOST_PHASES);
     for (unsigned index = 0; index < shown; index++)
         add_phase_row(page, table, row_at(phases, index));
+    keep_if_it_fits(table, &columns[G_N_ELEMENTS(columns) - 1]);
     print_table(page, table, phases, shown);
 }
 
@@ -223,17 +232,17 @@ static bool is_empty_shell(const Row *row)
 
 static void print_regions(const Page *page)
 {
-    enum { SECTION_MPI = ACTIVITY_UNKNOWN + 1 };
-    Section sections[] = {[ACTIVITY_WORK] = {"    Work", {8, 20}, g_ptr_array_new(), 0},
-                          [ACTIVITY_WAIT] = {" Waiting", {6, 12}, g_ptr_array_new(), 0},
-                          [ACTIVITY_OVERHEAD] = {"Managing", {0, 6}, g_ptr_array_new(), 0},
-                          [ACTIVITY_UNKNOWN] = {" Unknown", {4, 8}, g_ptr_array_new(), 0},
-                          [SECTION_MPI] = {"     MPI", {6, 12}, g_ptr_array_new(), 0}};
+    Section sections[] = {{SHARE_PARALLEL, "    Work", {8, 20}, g_ptr_array_new(), 0},
+                          {SHARE_WAITING, " Waiting", {6, 12}, g_ptr_array_new(), 0},
+                          {SHARE_MANAGING, "Managing", {0, 6}, g_ptr_array_new(), 0},
+                          {SHARE_MPI, "     MPI", {6, 12}, g_ptr_array_new(), 0},
+                          {SHARE_UNKNOWN, " Unknown", {4, 8}, g_ptr_array_new(), 0}};
     g_autoptr(GArray) rows = summary_by_region(page->group);
     for (unsigned index = 0; index < rows->len; index++) {
         Row *row = &g_array_index(rows, Row, index);
-        Section *section =
-            &sections[row->region->kind == KIND_MPI ? SECTION_MPI : (int)row->region->activity];
+        Section *section = sections;
+        while (row->share != SHARE_SERIAL && row->share != section->share)
+            section++;
         if (page->view.all || !is_empty_shell(row))
             g_ptr_array_add(section->rows, row);
         section->seconds += row->values.self;
@@ -257,7 +266,7 @@ static char *indented_title(const CallPath *path)
 static void add_path_row(const Page *page, Table *table, const Row *row)
 {
     bool entered = row->threads > 0;
-    bool waits = row->region->activity == ACTIVITY_WAIT;
+    bool waits = row->share == SHARE_WAITING;
     Cell self = entered ? time_cell(row, row->values.self, is_estimate(row)) : NO_CELL;
     g_autofree char *error = describe_error(row);
     g_autofree char *title = indented_title(row->path);

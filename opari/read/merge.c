@@ -1,5 +1,7 @@
 #include "opari/read/merge.h"
 
+#include "runtime/include/opari/pomp.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -90,6 +92,8 @@ static const CallPath *merge_path(const Merger *merger, const CallPath *parent,
     path->index = merger->run->paths->len;
     path->depth = parent->depth + 1;
     path->parallel = region->kind == KIND_PARALLEL ? path : parent->parallel;
+    if (path->parallel && (region->flags & POMP_TASKS_UNSEEN))
+        ((CallPath *)path->parallel)->hides_tasks = true;
     g_ptr_array_add(merger->run->paths, path);
     g_hash_table_add(merger->paths, path);
     return path;

@@ -30,6 +30,7 @@ typedef struct CallPath {
     const struct CallPath *first_child;
     const struct CallPath *next_sibling;
     const struct CallPath *parallel; /* the innermost parallel region, itself included, or NULL */
+    bool hides_tasks; /* a parallel region with a taskloop whose tasks make no calls */
 } CallPath;
 
 /* What was measured of some visits. Times are in seconds, and stop while a task is suspended. */

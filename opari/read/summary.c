@@ -28,13 +28,20 @@ const ShareInfo *share_info(Share share)
     return &infos[share];
 }
 
+static bool may_run_unseen_tasks(const CallPath *path)
+{
+    RegionKind kind = path->region->construct->kind;
+    bool runs_tasks = kind != KIND_LOCK && kind != KIND_CRITICAL && kind != KIND_ORDERED;
+    return runs_tasks && path->parallel && path->parallel->hides_tasks;
+}
+
 static Share share_of_path(const CallPath *path)
 {
     if (path->region->kind == KIND_MPI)
         return SHARE_MPI;
     switch (path->region->activity) {
     case ACTIVITY_WAIT:
-        return SHARE_WAITING;
+        return may_run_unseen_tasks(path) ? SHARE_UNKNOWN : SHARE_WAITING;
     case ACTIVITY_OVERHEAD:
         return SHARE_MANAGING;
     case ACTIVITY_UNKNOWN:
@@ -55,8 +62,12 @@ static void split_add_thread(Split *split, const Thread *thread, bool compensate
         busy += entry->values.self;
         idle -= entry->values.self + (compensated ? entry->values.overhead : 0);
     }
-    split->seconds[SHARE_IDLE] += MAX(idle, 0);
-    split->total += busy + MAX(idle, 0);
+    idle = MAX(idle, 0);
+    /* While measurement was off, a worker may have been in a team that was never seen. */
+    double unseen = MIN(idle, thread->process->snapshot->off_time);
+    split->seconds[SHARE_UNKNOWN] += unseen;
+    split->seconds[SHARE_IDLE] += idle - unseen;
+    split->total += busy + idle;
 }
 
 Split summary_split(Group group)
@@ -90,7 +101,8 @@ static Row *row_set_get(RowSet set, const Region *region, const CallPath *path)
     gconstpointer key = path ? (gconstpointer)path : region;
     unsigned position = GPOINTER_TO_UINT(g_hash_table_lookup(set.positions, key));
     if (position == 0) {
-        g_array_append_vals(set.rows, &(Row){.region = region, .path = path}, 1);
+        Row row = {.region = region, .path = path, .share = path ? share_of_path(path) : 0};
+        g_array_append_val(set.rows, row);
         position = set.rows->len;
         g_hash_table_insert(set.positions, (gpointer)key, GUINT_TO_POINTER(position));
     }
@@ -114,12 +126,16 @@ static void add_regions_of_thread(RowSet all, const Thread *thread)
         const CallPath *path = thread_entry(thread, index)->path;
         Values values = thread_entry(thread, index)->values;
         values.time = values.outer_time;
-        values_add(&row_set_get(own, path->region, NULL)->values, &values);
+        Row *row = row_set_get(own, path->region, NULL);
+        values_add(&row->values, &values);
+        row->share = MAX(row->share, share_of_path(path));
     }
     g_autoptr(GArray) rows = row_set_finish(own);
     for (unsigned index = 0; index < rows->len; index++) {
         const Row *row = &g_array_index(rows, Row, index);
-        row_add_thread(row_set_get(all, row->region, NULL), &row->values, thread);
+        Row *sum = row_set_get(all, row->region, NULL);
+        row_add_thread(sum, &row->values, thread);
+        sum->share = MAX(sum->share, row->share);
     }
 }
 

@@ -48,6 +48,7 @@ Split summary_split(Group group);
 typedef struct {
     const Region *region;
     const CallPath *path; /* NULL in a summary by region */
+    Share share;          /* what its self time is; of several call paths, the last in that order */
     Values values;        /* by region, time is that of outermost visits */
     double total;         /* by path: the self time of this path and of all below it */
     unsigned threads;     /* how many entered */

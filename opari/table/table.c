@@ -124,6 +124,15 @@ static unsigned *fit_widths(const Table *table)
     return widths;
 }
 
+bool table_fits(const Table *table)
+{
+    size_t total = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (table->columns[column].heading)
+            total += natural_width(table, column) + COLUMN_GAP;
+    return total <= TEXT_WIDTH + COLUMN_GAP;
+}
+
 static void append_aligned(GString *line, const char *text, Layout layout, unsigned width)
 {
     g_autofree char *cut =

@@ -64,6 +64,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 /* Adds a row of one cell per column: table_add(table, (Cell[]){TEXT_CELL(a), COUNT_CELL(b)}). */
 void table_add(Table *table, const Cell *cells);
 
+/* Whether its text needs no cutting. */
+bool table_fits(const Table *table);
+
 /* As JSON, it prints an object whose one member, called name, is table_json's array. */
 void table_print(const Table *table, Format format, const char *name, FILE *stream);
 

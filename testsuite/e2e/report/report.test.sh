@@ -51,7 +51,7 @@ test_text_leads_with_the_cost_and_sets_waiting_apart() {
     expect_match out 'serial work +20.0 ms +10.0%'
     expect_match out 'idle +22.0 ms +11.0%'
     grep -A1 '^ *Work ' out >work
-    expect_match work '70.0 ms +35.0% +2 +20.0 ms +50.0 ms +1 +for +solver.c:12 in solve'
+    expect_match work '70.0 ms +35.0% +2 +20.0 ms +50.0 ms +1 +for +solver.c:12 +solve'
     grep -A1 '^ *Waiting ' out >waiting
     expect_match waiting '31.0 ms +15.5% +2 +0 +31.0 ms +0 +barrier of for +solver.c:12'
 }
@@ -157,6 +157,27 @@ END
     expect_match out '^Left open: user \(forgotten\) at a.c:3'
     expect_match out '^Waiting is unknown in for at a.c:2'
     expect_match out '^Measurement was off for 3.00 ms'
+}
+
+test_unseen_work_is_not_called_waiting_or_idle() {
+    play - <<'END'
+region p parallel a.c:1
+region l taskloop a.c:2 flags=tasks_unseen
+0 0 parallel_fork p t
+0 0 parallel_begin p t 0 2
+0 1 parallel_begin p t 1 2
+0 1 parallel_end p
+0 0 taskloop_enter l k
+8 0 taskloop_exit l
+8 0 parallel_end p
+8 0 parallel_join p t
+9 0 off
+12 0 on
+END
+    expect_status 0 opari report --format json
+    expect_json out '.thread_time | [.waiting, .unknown, .idle]' '[0,0.019,0.001]'
+    expect_json out '.regions[] | select(.kind == "implicit_barrier") | .activity' '"unknown"'
+    expect_match out 'Work is unknown in taskloop at a.c:2'
 }
 
 test_killed_run_is_marked() {
