@@ -55,7 +55,8 @@ FortranDialect fortran_dialect_of(const char *path, char *const *flags)
         .fixed_form = fixed,
         .line_length = line_length_of(flags, fixed),
         .debug_lines = switch_of(flags, "-fd-lines-as-code", "-fd-lines-as-comments", false),
-        .uses_cpp = switch_of(flags, "-cpp", "-nocpp", cpp),
+        .uses_cpp = switch_of(flags, "-cpp", "-nocpp", cpp) &&
+                    !switch_of(flags, "-fpreprocessed", "-fno-preprocessed", false),
         .static_locals = switch_of(flags, "-fno-automatic", "-fautomatic", false),
         .has_block = g_strcmp0(standard, "f95") != 0 && g_strcmp0(standard, "f2003") != 0,
     };

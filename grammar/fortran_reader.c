@@ -246,7 +246,9 @@ static void read_only_directives(FortranReader *reader)
 {
     const FortranLines *lines = reader->outline->lines;
     for (; reader->next < lines->statements->len; reader->next++) {
-        if (!fortran_statement(lines, reader->next)->sentinel)
+        /* Without OpenMP this is a search for what to hide, and !$pomp is a comment as it is. */
+        Sentinel sentinel = fortran_statement(lines, reader->next)->sentinel;
+        if (!sentinel || (sentinel == SENTINEL_POMP && !reader->outline->input.openmp))
             continue;
         bool is_end = false;
         DirectiveError error = {0};

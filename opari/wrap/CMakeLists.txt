@@ -22,5 +22,6 @@ endfunction()
 
 opari_wrapper_script(opari-cc OPARI_CC cc)
 opari_wrapper_script(opari-c++ OPARI_CXX c++)
+opari_wrapper_script(opari-fc OPARI_FC gfortran)
 opari_archiver_scripts(gcc gcc)
 opari_archiver_scripts(clang llvm)

@@ -1,6 +1,7 @@
 #include "opari/wrap/blanking.h"
 
 #include "opari/wrap/clang_macros.h"
+#include "opari/wrap/fortran.h"
 #include "opari/wrap/lines.h"
 #include "opari/wrap/scratch.h"
 
@@ -47,8 +48,29 @@ static void remap_to_preprocessed_text(Translation *unit)
     unit->blanked_whole = true;
 }
 
+/* gfortran takes !$pomp for a comment, but rejects !$omp inst, which may be in an included file. */
+static void copy_fortran(Translation *unit)
+{
+    g_autoptr(GString) text = translation_read_file(unit->input->word);
+    if (!text || !(strcasestr(text->str, "inst") || strcasestr(text->str, "include")))
+        return;
+    g_autoptr(Words) flags = invocation_parser_flags(unit->invocation, unit->input, 0);
+    RewriteInput input = translation_describe(unit, unit->input->word, text, false);
+    input.compiler_flags = words_vector(flags);
+    g_autoptr(GString) blanked = unit->source.openmp ? rewrite_blank_pomp_directives(&input) : NULL;
+    if (!blanked)
+        return;
+    g_autoptr(GString) named = fortran_name_text(blanked, unit->input->word);
+    g_autofree char *name = g_path_get_basename(unit->input->word);
+    unit->blanked = scratch_write(name, named);
+}
+
 void blanking_prepare(Translation *unit)
 {
+    if (fortran_is_input(unit->input)) {
+        copy_fortran(unit);
+        return;
+    }
     const char *text = unit->source.run.out->str;
     if (!strstr(text, "omp inst") && !strstr(text, "omp noinst")) /* "pomp" ends in "omp" */
         return;

@@ -282,6 +282,9 @@ static int build_whole(const Invocation *invocation, const RewriteOptions *optio
     int status =
         first_instrumented(&build) ? compile_instrumented(&build) : compile_original(&build);
     process_guard_file(NULL);
+    for (size_t i = 0; i < count; i++)
+        if (units[i]->blanked)
+            dependencies_rename(invocation, units[i]->blanked, units[i]->input->word);
     if (status == 0)
         status = report(&build);
     while (count)

@@ -1,4 +1,4 @@
-/* `opari cc`: stands in for a compiler. The scripts opari-cc and opari-c++ call it. */
+/* `opari cc`: stands in for a compiler. opari-cc, opari-c++ and opari-fc call it. */
 #include "opari/base/command.h"
 #include "opari/wrap/build.h"
 #include "opari/wrap/ccache.h"
@@ -155,8 +155,8 @@ static int run(G_GNUC_UNUSED int argc, char **argv)
 const Command cc_command = {
     "cc", "[COMPILER] ARGUMENTS", "Run a compiler, and instrument the OpenMP code that it compiles",
     "The arguments are all the compiler's: give the options above in OPARI_FLAGS.\n\n"
-    "The scripts opari-cc and opari-c++ do the same. With no COMPILER they run cc and c++,\n"
-    "or what OPARI_CC and OPARI_CXX name.\n\n"
+    "The scripts opari-cc, opari-c++ and opari-fc do the same. With no COMPILER they run\n"
+    "cc, c++ and gfortran, or what OPARI_CC, OPARI_CXX and OPARI_FC name.\n\n"
     "  make CC=\"opari-cc gcc\" CXX=\"opari-cc g++\"\n"
     "  CC=opari-cc CXX=opari-c++ cmake -B build\n"
     "  OPARI_FLAGS=--disable=atomic opari-cc clang -fopenmp -O2 main.c\n",

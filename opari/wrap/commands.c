@@ -1,5 +1,6 @@
 #include "opari/wrap/commands.h"
 
+#include "opari/wrap/fortran.h"
 #include "opari/wrap/response_file.h"
 #include "opari/wrap/scratch.h"
 
@@ -20,15 +21,34 @@ static char *const clang_macro_warnings[] = {
     "-Wno-tautological-compare",   "-Wno-unreachable-code",
     "-Wno-unused-value",           NULL};
 
+static const Translation *find_unit(Translation *const *units, const Argument *input)
+{
+    for (Translation *const *unit = units; *unit; unit++)
+        if ((*unit)->input->word == input->word)
+            return *unit;
+    return NULL;
+}
+
+static const char *original_of(const Argument *input, const Translation *unit)
+{
+    return unit && unit->blanked ? unit->blanked : input->word;
+}
+
 Words *commands_original(const Invocation *invocation, Translation *const *units, unsigned without)
 {
     for (Translation *const *unit = units; *unit; unit++)
         if ((*unit)->blanked_whole)
             without |= OPTION_DEPENDENCIES | OPTION_APPLIES_TWICE;
     Words *command = preprocess_start_command(invocation);
-    for (const Argument *argument = invocation->arguments; argument->word; argument++)
-        if (!(argument->traits & without))
+    for (Translation *const *unit = units; *unit; unit++)
+        if ((*unit)->blanked)
+            fortran_add_copy_options(command, (*unit)->input, (*unit)->blanked);
+    for (const Argument *argument = invocation->arguments; argument->word; argument++) {
+        if (argument->kind)
+            words_add(command, original_of(argument, find_unit(units, argument)), NULL);
+        else if (!(argument->traits & without))
             invocation_add_argument(command, argument);
+    }
     for (Translation *const *unit = units; *unit; unit++) {
         words_add_all(command, words_vector((*unit)->blanking));
         /* The profile that guides GCC is the instrumented code's, and cannot fit the original. */
@@ -37,14 +57,6 @@ Words *commands_original(const Invocation *invocation, Translation *const *units
             words_add(command, "-Wno-coverage-mismatch", "-Wno-missing-profile", NULL);
     }
     return command;
-}
-
-static const Translation *find_unit(Translation *const *units, const Argument *input)
-{
-    for (Translation *const *unit = units; *unit; unit++)
-        if ((*unit)->input->word == input->word)
-            return *unit;
-    return NULL;
 }
 
 static bool reads_any_source(const Invocation *invocation, Translation *const *units)
@@ -67,16 +79,19 @@ static void add_input(Words *command, const Argument *input, const Translation *
     const char *wanted = input->x_name ? input->x_name : "none";
     InputRole role = replaced && !unit->as_written ? INPUT_PREPROCESSED : input->kind->role;
     if (unit && unit->source.family != FAMILY_UNKNOWN)
-        wanted = source_kind_for(unit->source.language, role)->name;
+        wanted = translation_kind(unit, role)->name;
     if (!g_str_equal(wanted, *x_name))
         words_add(command, "-x", wanted, NULL);
     *x_name = wanted;
-    words_add(command, replaced ? unit->stand_in : input->word, NULL);
+    words_add(command, replaced ? unit->stand_in : original_of(input, unit), NULL);
 }
 
 /* GCC reads a stand-in as written from its own folder, and is told to act as if in the source's. */
 static void add_source_folder(Words *command, const Translation *unit)
 {
+    if (fortran_is_input(unit->input) && (unit->stand_in || unit->blanked))
+        fortran_add_copy_options(command, unit->input,
+                                 unit->stand_in ? unit->stand_in : unit->blanked);
     if (!unit->stand_in || !unit->as_written || translation_is_remapped(unit))
         return;
     const char *source = unit->input->word;
@@ -91,6 +106,10 @@ static void add_options_for_unit(Words *command, const Translation *unit)
         words_add_all(command, words_vector(unit->blanking));
     if (!unit->stand_in)
         return;
+    if (fortran_is_input(unit->input)) {
+        fortran_allow_c_binding(command, unit->invocation);
+        return;
+    }
     if (translation_is_remapped(unit))
         translation_add_remapping(command, unit->input->word, unit->stand_in);
     /* The preprocessor has judged both already, and now all macros and many options are unused. */
@@ -107,7 +126,9 @@ Words *commands_instrumented(const Invocation *invocation, Translation *const *u
         for (Translation *const *unit = units; *unit; unit++)
             translation_stand_in_for_itself(*unit);
     bool reads_source = reads_any_source(invocation, units);
-    without |= OPTION_DEPENDENCIES | OPTION_LANGUAGE | (reads_source ? 0 : OPTION_PREPROCESSOR);
+    /* Fortran still needs -I, for modules and INCLUDE lines. */
+    unsigned done = fortran_is_compiled(invocation) ? OPTION_APPLIES_TWICE : OPTION_PREPROCESSOR;
+    without |= OPTION_DEPENDENCIES | OPTION_LANGUAGE | (reads_source ? 0 : done);
     Words *command =
         reads_source ? preprocess_start_command(invocation) : invocation_start_command(invocation);
     for (Translation *const *unit = units; *unit; unit++)

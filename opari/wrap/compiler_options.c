@@ -138,7 +138,6 @@ static const CompilerOption options[] = {
     {"-Xarch_", FORM_JOINED_AND_SEPARATE, 0},
     {"-B", FORM_EITHER, 0},
     {"-G", FORM_EITHER, 0},
-    {"-J", FORM_EITHER, 0},
     {"-Xanalyzer", FORM_SEPARATE, 0},
     {"-Xcuda-ptxas", FORM_SEPARATE, OPTION_AFTER_CPP},
     {"-arch", FORM_SEPARATE, 0},
@@ -153,6 +152,18 @@ static const CompilerOption options[] = {
     {"-target", FORM_SEPARATE, 0},
     {"-undef", FORM_FLAG, 0},
     {"-wrapper", FORM_SEPARATE, 0},
+
+    /* Fortran. */
+    {"-cpp", FORM_FLAG, SEARCH | OPTION_APPLIES_TWICE},
+    {"-nocpp", FORM_FLAG, OPTION_PARSER | OPTION_AFTER_CPP},
+    {"-fpreprocessed", FORM_FLAG, OPTION_PARSER},
+    {"-ffixed-", FORM_JOINED, OPTION_PARSER},
+    {"-ffree-", FORM_JOINED, OPTION_PARSER},
+    {"-fd-lines-as-", FORM_JOINED, OPTION_PARSER},
+    {"-fautomatic", FORM_FLAG, OPTION_PARSER},
+    {"-fno-automatic", FORM_FLAG, OPTION_PARSER},
+    {"-std=f95", FORM_FLAG, OPTION_PARSER | OPTION_SOURCE_FILES}, /* only the original obeys it */
+    {"-J", FORM_EITHER, 0},
 
     /* Linking. */
     {"-L", FORM_EITHER, LINK},

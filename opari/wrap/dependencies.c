@@ -1,5 +1,7 @@
 #include "opari/wrap/dependencies.h"
 
+#include "opari/wrap/fortran.h"
+
 static bool writes_to_a_stream(const Invocation *invocation)
 {
     const Argument *file = invocation_last(invocation, OPTION_DEPENDENCY_FILE);
@@ -10,7 +12,9 @@ bool dependencies_need_original(const Invocation *invocation)
 {
     if (invocation->traits & OPTION_SOURCE_FILES || writes_to_a_stream(invocation))
         return true;
-    return invocation->traits & OPTION_DEPENDENCIES && invocation_links(invocation);
+    /* Fortran's name the modules too, of which the preprocessor knows nothing. */
+    return invocation->traits & OPTION_DEPENDENCIES &&
+           (invocation_links(invocation) || fortran_is_compiled(invocation));
 }
 
 void dependencies_add_options(Words *command, const Invocation *invocation)
@@ -30,4 +34,28 @@ void dependencies_add_options(Words *command, const Invocation *invocation)
     }
     if (!(invocation->traits & OPTION_DEPENDENCY_TARGET))
         words_add(command, "-MQ", invocation->output, NULL);
+}
+
+static char *as_make_has_it(const char *path)
+{
+    GString *text = g_string_new(path);
+    g_string_replace(text, "$", "$$", 0);
+    g_string_replace(text, " ", "\\ ", 0);
+    g_string_replace(text, "#", "\\#", 0);
+    return g_string_free(text, FALSE);
+}
+
+void dependencies_rename(const Invocation *invocation, const char *copy, const char *source)
+{
+    const Argument *named = invocation_last(invocation, OPTION_DEPENDENCY_FILE);
+    g_autofree char *output = invocation_output_file(invocation), *old_text = NULL;
+    g_autofree char *path =
+        named ? g_strdup(named->value) : source_with_suffix(output ? output : source, ".d");
+    if (!(invocation->traits & OPTION_DEPENDENCY_ON) || writes_to_a_stream(invocation) ||
+        !g_file_get_contents(path, &old_text, NULL, NULL))
+        return;
+    g_autoptr(GString) text = g_string_new(old_text);
+    g_autofree char *old_name = as_make_has_it(copy), *new_name = as_make_has_it(source);
+    if (g_string_replace(text, old_name, new_name, 0))
+        g_file_set_contents(path, text->str, (gssize)text->len, NULL);
 }

@@ -222,3 +222,15 @@ void invocation_add_argument(Words *command, const Argument *argument)
 {
     words_add(command, argument->word, argument->next_word, NULL);
 }
+
+Words *invocation_parser_flags(const Invocation *invocation, const Argument *input,
+                               unsigned without)
+{
+    Words *flags = words_new();
+    for (const Argument *argument = invocation->arguments; argument->word; argument++)
+        if (argument->traits & OPTION_PARSER && !(argument->traits & without))
+            invocation_add_argument(flags, argument);
+    if (input->x_name && input->kind->language == LANGUAGE_FORTRAN)
+        words_add(flags, "-x", input->x_name, NULL);
+    return flags;
+}

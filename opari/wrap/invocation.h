@@ -45,4 +45,8 @@ char *invocation_output_file(const Invocation *invocation);
 Words *invocation_start_command(const Invocation *invocation);
 void invocation_add_argument(Words *command, const Argument *argument);
 
+/* The options that tell how an input is to be read, but for those with one of the traits. */
+Words *invocation_parser_flags(const Invocation *invocation, const Argument *input,
+                               unsigned without);
+
 #endif

@@ -1,5 +1,7 @@
 #include "opari/wrap/offload.h"
 
+#include "opari/wrap/fortran.h"
+
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -28,7 +30,8 @@ static bool gcc_offloads(const Invocation *invocation, const GString *text)
     if (choice && choice->value[0] != '-' && !g_str_equal(choice->value, "default"))
         return true;
     bool may_have_targets = strstr(text->str, "omp target") ||
-                            strstr(text->str, "declare target") || strstr(text->str, "omp::");
+                            strstr(text->str, "declare target") || strstr(text->str, "omp::") ||
+                            (fortran_is_compiled(invocation) && strcasestr(text->str, "target"));
     return may_have_targets && gcc_has_a_device(invocation);
 }
 

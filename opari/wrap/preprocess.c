@@ -3,6 +3,7 @@
 #include "opari/base/installation.h"
 #include "opari/wrap/clang_lines.h"
 #include "opari/wrap/dependencies.h"
+#include "opari/wrap/fortran.h"
 #include "opari/wrap/scratch.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ static void add_options(Words *command, const Invocation *invocation)
     for (const Argument *argument = invocation->arguments; argument->word; argument++)
         if (!argument->kind && !(argument->traits & unwanted))
             invocation_add_argument(command, argument);
-    words_add(command, "-E", "-dD", REWRITE_HEADER_GUARD, NULL);
+    words_add(command, "-E", REWRITE_HEADER_GUARD, NULL);
 }
 
 /*
@@ -75,6 +76,8 @@ static Captured run_on_source(const Invocation *invocation, const Argument *inpu
 {
     g_autoptr(Words) command = preprocess_start_command(invocation);
     add_options(command, invocation);
+    if (!fortran_is_input(input))
+        words_add(command, "-dD", NULL);
     dependencies_add_options(command, invocation);
     if (input->x_name)
         words_add(command, "-x", input->x_name, NULL);
@@ -92,6 +95,9 @@ static Captured run_on_nothing(const Invocation *invocation, const Argument *inp
     g_autoptr(Words) command = invocation_start_command(invocation);
     words_add(command, REWRITE_POMP_DEFINITION, NULL);
     add_options(command, invocation);
+    words_add(command, "-dD", NULL);
+    if (fortran_is_input(input))
+        words_add(command, "-cpp", "-fno-preprocessed", NULL);
     if (input->x_name)
         words_add(command, "-x", kind->name, NULL);
     words_add(command, path, NULL);
@@ -105,9 +111,10 @@ static bool defines(const char *head, const char *name, const char *value)
     return strstr(head, line) != NULL;
 }
 
-static bool is_native(const char *head)
+/* Of these macros, gfortran defines only the first. */
+static bool is_native(const char *head, Language language)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(architecture); i++)
+    for (size_t i = 0; i < (language == LANGUAGE_FORTRAN ? 1 : G_N_ELEMENTS(architecture)); i++)
         if (!g_str_equal(architecture[i].name, architecture[i].value) &&
             !defines(head, architecture[i].name, architecture[i].value))
             return false;
@@ -126,9 +133,10 @@ static void read_predefined_macros(Preprocessed *result)
         result->family = FAMILY_CLANG;
     else if (defines(head, "__GNUC__", NULL))
         result->family = FAMILY_GCC;
-    result->language = defines(head, "__cplusplus", NULL) ? LANGUAGE_CXX : LANGUAGE_C;
+    if (result->language != LANGUAGE_FORTRAN)
+        result->language = defines(head, "__cplusplus", NULL) ? LANGUAGE_CXX : LANGUAGE_C;
     result->openmp = defines(head, "_OPENMP", NULL);
-    result->native = is_native(head);
+    result->native = is_native(head, result->language);
 }
 
 static void read_text(Captured *run, const char *path)
@@ -143,14 +151,18 @@ static void read_text(Captured *run, const char *path)
 
 Preprocessed preprocess(const Invocation *invocation, const Argument *input)
 {
-    bool is_source = input->kind->role == INPUT_SOURCE;
+    bool is_source = input->kind->role == INPUT_SOURCE && !fortran_is_input(input);
     Preprocessed result = {is_source ? run_on_source(invocation, input)
                                      : run_on_nothing(invocation, input),
                            .language = input->kind->language};
     read_predefined_macros(&result);
-    if (!is_source)
+    if (fortran_is_input(input) && fortran_dialect(invocation, input).uses_cpp) {
+        captured_clear(&result.run);
+        result.run = run_on_source(invocation, input);
+    } else if (!is_source) {
         read_text(&result.run, input->word);
-    else if (result.family == FAMILY_CLANG && strstr(result.run.out->str, "R\""))
+    } else if (result.family == FAMILY_CLANG && strstr(result.run.out->str, "R\"")) {
         clang_lines_mend(result.run.out, invocation);
+    }
     return result;
 }

@@ -10,7 +10,7 @@
 #include "opari/wrap/process.h"
 
 typedef struct {
-    Captured run; /* its output is the text, with a line for each #define and #undef */
+    Captured run; /* its output is the text; C's has a line for each #define and #undef */
     CompilerFamily family;
     Language language;
     bool openmp;

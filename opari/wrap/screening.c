@@ -55,3 +55,12 @@ bool screening_finds_openmp(const GString *text)
     }
     return false;
 }
+
+bool screening_finds_fortran_openmp(const GString *text)
+{
+    static const char *const signs[] = {"$omp", "$pomp", "_lock", "include"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strcasestr(text->str, signs[i]))
+            return true;
+    return false;
+}

@@ -8,4 +8,7 @@
 /* False only if a C or C++ preprocessor's output has no executable directive and no lock call. */
 bool screening_finds_openmp(const GString *text);
 
+/* The same for Fortran, where an INCLUDE line may bring either in. */
+bool screening_finds_fortran_openmp(const GString *text);
+
 #endif

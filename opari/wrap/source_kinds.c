@@ -10,9 +10,11 @@ static const SourceKind kinds[] = {
     {"c++-cpp-output", INPUT_PREPROCESSED, LANGUAGE_CXX, " .ii "},
     {"c-header", INPUT_HEADER, .suffixes = " .h "},
     {"c++-header", INPUT_HEADER, .suffixes = " .hpp .hh .H .hp .hxx .HPP .h++ .tcc "},
-    {"", INPUT_FOREIGN,
-     .suffixes = " .s .S .sx .m .mm .M .cu .hip .cl .ll .cppm .f .F .for .FOR .ftn .fpp .FPP .f90 "
-                 ".F90 .f95 .F95 .f03 .F03 .f08 .F08 "},
+    {"f95", INPUT_SOURCE, LANGUAGE_FORTRAN, " .f90 .f95 .f03 .f08 "},
+    {"f95-cpp-input", INPUT_SOURCE, LANGUAGE_FORTRAN, " .F90 .F95 .F03 .F08 "},
+    {"f77", INPUT_SOURCE, LANGUAGE_FORTRAN, " .f .for .ftn "},
+    {"f77-cpp-input", INPUT_SOURCE, LANGUAGE_FORTRAN, " .F .FOR .FTN .fpp .FPP "},
+    {"", INPUT_FOREIGN, .suffixes = " .s .S .sx .m .mm .M .cu .hip .cl .ll .cppm "},
     {"", INPUT_BINARY, .suffixes = " .o .a .so .lo .obj .bc "},
 };
 static const SourceKind *const kinds_end = kinds + G_N_ELEMENTS(kinds);

@@ -3,6 +3,7 @@
 #include "opari/base/command.h"
 #include "opari/rewrite/functions.h"
 #include "opari/wrap/clang_macros.h"
+#include "opari/wrap/fortran.h"
 #include "opari/wrap/lines.h"
 #include "opari/wrap/scratch.h"
 #include "opari/wrap/screening.h"
@@ -43,27 +44,34 @@ void translation_give_up(Translation *unit, const char *why, const GString *deta
 static RewriteResult rewrite_text(const Translation *unit, const GString *text, bool preprocessed,
                                   const RewriteOptions *options)
 {
-    g_autoptr(Words) flags = words_new();
+    unsigned done = preprocessed && !fortran_is_input(unit->input) ? OPTION_PREPROCESSOR : 0;
+    g_autoptr(Words) flags = invocation_parser_flags(unit->invocation, unit->input, done);
     g_autoptr(Words) prefix_maps = words_new();
     words_add(flags, REWRITE_POMP_DEFINITION, NULL);
-    for (const Argument *argument = unit->invocation->arguments; argument->word; argument++) {
-        if (argument->traits & OPTION_PARSER &&
-            !(preprocessed && argument->traits & OPTION_PREPROCESSOR))
-            invocation_add_argument(flags, argument);
+    for (const Argument *argument = unit->invocation->arguments; argument->word; argument++)
         if (argument->traits & OPTION_PREFIX_MAP)
             words_add(prefix_maps, argument->value, NULL);
-    }
     RewriteInput input = translation_describe(unit, unit->input->word, text, preprocessed);
     input.compiler_flags = words_vector(flags);
     input.prefix_maps = words_vector(prefix_maps);
     return rewrite(&input, options);
 }
 
+const SourceKind *translation_kind(const Translation *unit, InputRole role)
+{
+    if (!fortran_is_input(unit->input))
+        return source_kind_for(unit->source.language, role);
+    if (role == INPUT_SOURCE)
+        return unit->input->kind;
+    return source_kind_find("", fortran_dialect(unit->invocation, unit->input).fixed_form ? "f77"
+                                                                                          : "f95");
+}
+
 /* For --keep: NAME.mod.i, in the output's folder. */
 static void keep_copy(const Translation *unit, const GString *text)
 {
-    const SourceKind *kind = source_kind_for(unit->source.language,
-                                             unit->as_written ? INPUT_SOURCE : INPUT_PREPROCESSED);
+    const SourceKind *kind =
+        translation_kind(unit, unit->as_written ? INPUT_SOURCE : INPUT_PREPROCESSED);
     const char *output = unit->invocation->output;
     g_autofree char *folder =
         g_path_get_dirname(output && !g_str_has_prefix(output, "/dev/") ? output : "");
@@ -81,7 +89,7 @@ static void keep_copy(const Translation *unit, const GString *text)
  */
 static void set_stand_in(Translation *unit, const GString *text)
 {
-    const SourceKind *kind = source_kind_for(unit->source.language, INPUT_PREPROCESSED);
+    const SourceKind *kind = translation_kind(unit, INPUT_PREPROCESSED);
     g_autofree char *name = unit->source.family == FAMILY_CLANG
                                 ? source_kind_file_name(kind, unit->input->word, "")
                                 : g_path_get_basename(unit->input->word);
@@ -148,6 +156,8 @@ static bool sets_gcc_macros(const Translation *unit)
 /* NULL if the text would not mean to the compiler what the source does. */
 static GString *make_compilable(const Translation *unit, const GString *text)
 {
+    if (fortran_is_input(unit->input))
+        return fortran_name_text(text, unit->input->word);
     if (unit->input->kind->role == INPUT_PREPROCESSED)
         return g_string_new_len(text->str, (gssize)text->len);
     if (unit->offload == OFFLOAD_TO_OTHER || unit->invocation->traits & OPTION_NEEDS_SOURCE ||
@@ -180,7 +190,10 @@ static void instrument(Translation *unit, const RewriteOptions *options)
         return;
     }
     bool is_source = unit->input->kind->role == INPUT_SOURCE;
-    if (is_source && !functions_wanted(options) && !screening_finds_openmp(run->out))
+    bool may_have_openmp = fortran_is_input(unit->input)
+                               ? screening_finds_fortran_openmp(run->out)
+                               : !is_source || screening_finds_openmp(run->out);
+    if (!may_have_openmp && !functions_wanted(options))
         return;
     if (unit->source.family == FAMILY_UNKNOWN) {
         translation_give_up(unit, "the compiler does not preprocess it as GCC or Clang would",
@@ -217,6 +230,7 @@ void translation_free(Translation *unit)
     g_ptr_array_unref(unit->blanking);
     g_free(unit->missed_header);
     g_free(unit->stand_in);
+    g_free(unit->blanked);
     g_free(unit);
 }
 

@@ -17,7 +17,8 @@ typedef struct {
     const char *why_unmeasured;
     char *missed_header; /* one with directives, which a stand-in as written does not reach */
     Words *blanking;     /* the options that hide POMP directives when the original is compiled */
-    bool blanked_whole;  /* these replace the original by its preprocessed text */
+    char *blanked;      /* or the path of a copy without them, for a compiler with no such option */
+    bool blanked_whole; /* these replace the original by its preprocessed text */
 } Translation;
 
 /* Preprocesses and rewrites the input. */
@@ -33,6 +34,9 @@ void translation_give_up(Translation *unit, const char *why, const GString *deta
 /* Whether the stand-in reaches Clang under the input's own name, by translation_add_remapping. */
 bool translation_is_remapped(const Translation *unit);
 void translation_add_remapping(Words *command, const char *file, const char *stand_in);
+
+/* The kind of the unit's text, before or after it has been preprocessed. */
+const SourceKind *translation_kind(const Translation *unit, InputRole role);
 
 /* Describes a text of this unit to the rewriter, with no flags. */
 RewriteInput translation_describe(const Translation *unit, const char *path, const GString *text,

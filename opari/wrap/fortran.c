@@ -1,0 +1,54 @@
+#include "opari/wrap/fortran.h"
+
+#include "opari/rewrite/syntax.h"
+
+bool fortran_is_input(const Argument *argument)
+{
+    return argument->kind && argument->kind->language == LANGUAGE_FORTRAN;
+}
+
+bool fortran_is_compiled(const Invocation *invocation)
+{
+    for (const Argument *argument = invocation->arguments; argument->word; argument++)
+        if (fortran_is_input(argument))
+            return true;
+    return false;
+}
+
+FortranDialect fortran_dialect(const Invocation *invocation, const Argument *input)
+{
+    g_autoptr(Words) flags = invocation_parser_flags(invocation, input, 0);
+    return fortran_dialect_of(input->word, words_vector(flags));
+}
+
+GString *fortran_name_text(const GString *text, const char *source)
+{
+    size_t start = g_str_has_prefix(text->str, "\xEF\xBB\xBF") ? 3 : 0;
+    GString *named = g_string_new(NULL);
+    if (!g_regex_match_simple("^# \\d+ \"", text->str + start, G_REGEX_RAW | G_REGEX_ANCHORED, 0)) {
+        syntax_append_file_name(g_string_append(named, "# 1 \""), &(Syntax){0}, source);
+        g_string_append(named, "\"\n");
+    }
+    return g_string_append_len(named, text->str + start, (gssize)(text->len - start));
+}
+
+/* Modules and included files are looked for beside the source before any -I. */
+void fortran_add_copy_options(Words *command, const Argument *input, const char *copy)
+{
+    g_autofree char *folder = g_path_get_dirname(input->word);
+    g_autofree char *map = g_strconcat("-fdebug-prefix-map=", copy, "=", input->word, NULL);
+    words_add(command, "-I", folder, map, NULL);
+}
+
+void fortran_allow_c_binding(Words *command, const Invocation *invocation)
+{
+    bool is_f95 = false, reallocates = false;
+    for (const Argument *argument = invocation->arguments; argument->word; argument++) {
+        if (g_str_has_prefix(argument->word, "-std=f") || g_str_equal(argument->word, "-std=gnu") ||
+            g_str_equal(argument->word, "-std=legacy"))
+            is_f95 = g_str_equal(argument->word, "-std=f95");
+        reallocates |= g_str_equal(argument->word, "-frealloc-lhs");
+    }
+    if (is_f95)
+        words_add(command, "-std=f2003", reallocates ? NULL : "-fno-realloc-lhs", NULL);
+}
