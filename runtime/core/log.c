@@ -9,8 +9,6 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a head is stored as one number");
 
-enum { LARGEST_CHUNK = 256 << 10 };
-
 /* Chunks grow by a quarter, so that the unused end of the last is small beside the rest. */
 static bool next_chunk(Lane *lane, uint64_t time)
 {
@@ -21,7 +19,7 @@ static bool next_chunk(Lane *lane, uint64_t time)
     if (log->chunk)
         munmap(log->chunk, log->chunk->size);
     log->chunk_size =
-        MIN(MAX(log->chunk_size + log->chunk_size / 4, CHUNK_ALIGNMENT), LARGEST_CHUNK);
+        MIN(MAX(log->chunk_size + log->chunk_size / 4, CHUNK_ALIGNMENT), STORE_LARGEST_TRACE_CHUNK);
     log->chunk = store_trace_chunk(lane, log->chunk_size, time);
     log->next = log->limit = NULL;
     if (log->chunk) {

@@ -68,6 +68,14 @@ static Chunk *label_chunk(Chunk *chunk, ChunkType type, uint64_t size, uint32_t 
     return chunk;
 }
 
+/* Pages that a write has brought into memory cost a third of those that faults bring in. */
+static void bring_in(int file, uint64_t offset, uint64_t size)
+{
+    static char zeros[STORE_LARGEST_TRACE_CHUNK];
+    if (size <= sizeof zeros && pwrite(file, zeros, size, (off_t)offset) < 0)
+        return; /* then faults will do it */
+}
+
 /* Returns null and sets errno on failure. */
 static void *map_more(uint64_t size, uint64_t headroom)
 {
@@ -78,6 +86,7 @@ static void *map_more(uint64_t size, uint64_t headroom)
     void *memory = MAP_FAILED;
     int error = reserve(store, file, store->size + size + headroom);
     if (!error) {
+        bring_in(file, store->size, size);
         memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)store->size);
         error = errno;
     }
@@ -88,8 +97,6 @@ static void *map_more(uint64_t size, uint64_t headroom)
     store->size += size;
     if (process->now.record)
         process->now.record->size = store->size;
-    /* Without this, the first fault reads ahead, into pages that nothing may ever use. */
-    madvise(memory, size, MADV_RANDOM);
     return memory;
 }
 
@@ -227,8 +234,6 @@ static Chunk *trace_chunk_locked(uint32_t thread, uint64_t size)
             continue;
         Chunk *chunk = map_more(size, headroom);
         if (chunk) {
-            /* One call is cheaper than a fault for each page. */
-            madvise(chunk, size, MADV_POPULATE_WRITE);
             now->store.trace_size += size;
             return label_chunk(chunk, CHUNK_TRACE, size, thread);
         }

@@ -4,6 +4,8 @@
 
 #include "runtime/core/state.h"
 
+enum { STORE_LARGEST_TRACE_CHUNK = 256 << 10 };
+
 /*
  * Makes the file, with room for a first record of this size. Returns 0 or an errno value. Call with
  * the lock held.

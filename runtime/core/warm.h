@@ -28,13 +28,17 @@ typedef struct {
     bool needs_time;
 } Draft;
 
-HOT void draft_number(Draft *draft, uint64_t number)
+HOT void draft_bytes(Draft *draft, uint64_t number, uint64_t wide)
 {
-    uint64_t wide = number >= 0x80;
     uint16_t bytes = (uint16_t)((number & 0x7f) | wide << 7 | number >> 7 << 8);
     __builtin_memcpy(draft->next, &bytes, sizeof bytes);
     draft->next += 1 + wide;
     draft->numbers |= number;
+}
+
+HOT void draft_number(Draft *draft, uint64_t number)
+{
+    draft_bytes(draft, number, number >= 0x80);
 }
 
 /* Head is from log_head. */
@@ -43,8 +47,9 @@ HOT void draft_event(const Lane *lane, Draft *draft, uint64_t head)
     uint64_t bytes = head | draft->needs_time;
     __builtin_memcpy(draft->next, &bytes, sizeof bytes);
     draft->next += head >> LOG_HEAD_SIZE_SHIFT;
+    /* A time always takes two bytes, so that no later store's address waits for the clock. */
     if (draft->needs_time)
-        draft_number(draft, lane->thread.last - lane->log.time);
+        draft_bytes(draft, lane->thread.last - lane->log.time, 1);
     draft->needs_time = false;
 }
 

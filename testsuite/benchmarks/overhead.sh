@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # What measuring adds to each construct and to whole programs, for Opari in each mode and for the
 # other tools that are on PATH: EZTrace (eztrace_cc), Score-P (scorep) and TAU (tau_cc.sh, with
-# TAU_MAKEFILE set). Usage: overhead.sh [constructs|programs] [ROUNDS]
+# TAU_MAKEFILE set). With CC=clang, only Opari is measured.
+# Usage: overhead.sh [all|constructs|programs] [ROUNDS]
 # The variants take turns, and each figure is the median over the rounds for a construct, and the
 # least for a program.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
 sources=$root/testsuite/benchmarks/overhead
+cc=${CC:-gcc}
 part=${1:-all}
 rounds=${2:-15}
 peer_rounds=$(((rounds + 4) / 5))
@@ -18,8 +20,13 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 
-declare -A compilers=([plain]=gcc [opari]='opari-cc gcc' [eztrace]='eztrace_cc gcc'
-    [scorep]='scorep --pomp --nocompiler gcc' [tau]='tau_cc.sh -optQuiet -optLinkOnly -optOpari')
+declare -A compilers=([plain]=$cc [opari]="opari-cc $cc")
+if [[ $cc == gcc ]]; then
+    compilers+=([eztrace]='eztrace_cc gcc' [scorep]='scorep --pomp --nocompiler gcc'
+        [tau]='tau_cc.sh -finstrument-functions-exclude-file-list=pomp')
+    # TAU insists on instrumenting functions too, so the flag above excludes them all again.
+    export TAU_OPTIONS='-optNoRevert -optCompInst'
+fi
 
 # Title, tool, and what the command line starts with.
 all_variants=(
@@ -42,9 +49,11 @@ build() {
     for tool in "${!compilers[@]}"; do
         command -v "${compilers[$tool]%% *}" >/dev/null || continue
         mkdir -p "$tool" && cp "$1" "$tool"
+        # With a user region, EZTrace does not link and TAU crashes.
+        [[ $tool != eztrace && $tool != tau ]] || sed -i '/pragma pomp/d' "$tool/$name.c"
         # shellcheck disable=SC2086 # a compiler is several words
-        (cd "$tool" && ${compilers[$tool]} -O2 -fopenmp "$name.c" "${@:2}" -o "$name" -lm >log 2>&1) ||
-            echo "$tool cannot build $name" >&2
+        (cd "$tool" && ${compilers[$tool]} -O2 -fopenmp "$name.c" "${@:2}" -o "$name" -lm >log 2>&1 && [[ -x $name ]]) ||
+            { echo "$tool cannot build $name:" && tail -n 5 "$tool/log"; } >&2
     done
 }
 
@@ -77,11 +86,11 @@ take_turns() {
 }
 
 # EZTrace also catches the plain batches, in libgomp, so it is compared with the Plain row. It
-# records no atomics or user regions.
+# records no atomics.
 record_constructs() {
     [[ $1 != Plain ]] || cp out plain-out
     awk -v title="$1" 'NR == FNR { plain[$1] = $2; next }
-        !($1 in plain) || title ~ /^EZ/ && $1 ~ /atomic|user/ { next }
+        !($1 in plain) || title ~ /^EZ/ && $1 == "atomic" || title ~ /^(EZ|TAU)/ && $1 ~ /user/ { next }
         { print title "|" $1 "|" (title == "Plain" ? $2 : title ~ /^EZ/ ? $2 + $3 - plain[$1] : $3) }
     ' plain-out out
 }
@@ -120,7 +129,7 @@ tabulate() {
 }
 
 compare_constructs() {
-    gcc -O2 -fopenmp -c "$sources"/{driver,constructs}.c
+    "$cc" -O2 -fopenmp -c "$sources"/{driver,constructs}.c
     build "$sources/constructs.c" -DMEASURED "$folder"/{driver,constructs}.o
     take_turns constructs "$rounds" "$peer_rounds" record_constructs >figures
     tabulate 'Nanoseconds that a plain visit takes, and that each tool adds' 0.5 \
