@@ -180,7 +180,8 @@ void process_log_early_off(Lane *lane)
     }
 }
 
-static void write_tau_files(void)
+/* Returns whether the run is still there to be read. */
+static bool write_tau_files(void)
 {
     char reason[SNAPSHOT_ERROR_SIZE];
     Snapshot *snapshot = snapshot_read(process->now.store.path, reason);
@@ -188,7 +189,9 @@ static void write_tau_files(void)
     if ((error || !snapshot) && !atomic_exchange(&process->now.complained, true))
         guest_say("cannot write TAU files in %s: %s", process->now.folder,
                   error ? strerror(error) : reason);
+    bool readable = snapshot;
     snapshot_free(snapshot);
+    return readable;
 }
 
 /* Returns whether there are results to write. */
@@ -203,6 +206,7 @@ static bool mark_end(bool for_good)
     if (measuring) {
         now->record->end = clock_read(now->cycles);
         clock_update_rate();
+        store_return_headroom();
         if (now->record->traced)
             lanes_note_starvation();
     }
@@ -217,14 +221,12 @@ static void finish(bool for_good)
     Lane *lane = current_lane;
     current_lane = &no_lane;
     const ProcessRecord *record = process->now.record;
-    bool measured = record && record->pid == (uint32_t)getpid() && mark_end(for_good);
-    if (!record)
-        mark_end(for_good);
-    bool speaks = measured && record->rank == 0 && record->sequence == 0;
+    /* The child of a vfork shares this state, but must not end it. */
+    bool is_ours = !record || record->pid == (uint32_t)getpid();
+    bool measured = is_ours && mark_end(for_good) && record;
     pthread_mutex_unlock(&process->now.lock);
-    if (measured)
-        write_tau_files();
-    if (speaks && !process->settings.quiet)
+    if (measured && write_tau_files() && !process->settings.quiet && !record->rank &&
+        !record->sequence)
         guest_say("the run is in %s; see it with 'opari %s'", process->now.folder,
                   record->traced ? "analyze" : "report");
     current_lane = lane;

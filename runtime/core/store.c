@@ -149,6 +149,17 @@ int store_create(const char *folder, uint32_t rank, uint32_t *sequence, size_t f
     return 0;
 }
 
+void store_return_headroom(void)
+{
+    Store *store = &process->now.store;
+    int file = process->now.record->traced ? reopen(store) : -1;
+    if (file < 0)
+        return;
+    if (ftruncate(file, (off_t)store->size) == 0)
+        store->reserved = store->size;
+    close(file);
+}
+
 static void end_trace(uint64_t time)
 {
     ProcessRecord *record = process->now.record;

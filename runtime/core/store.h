@@ -27,6 +27,9 @@ static inline void store_publish(Record *record, RecordType type)
     record->type = type;
 }
 
+/* Gives the space that a trace kept for the profile back to the disk. Call with the lock held. */
+void store_return_headroom(void);
+
 /* Returns null if the trace has had to end, as it then does at this time. */
 Chunk *store_trace_chunk(const Lane *lane, uint64_t size, uint64_t time);
 
