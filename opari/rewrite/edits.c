@@ -142,7 +142,7 @@ static void write_line(Writer *writer, const Edit *edit, const char *line)
     if (is_code)
         write_marker(writer, source_position(writer->source, edit->anchor),
                      edit->kind == EDIT_GENERATED);
-    size_t column = indent_line(writer, edit->anchor, line);
+    size_t column = indent_line(writer, edit->opened_at ? edit->opened_at : edit->anchor, line);
     unsigned pieces =
         syntax_append_folded(writer->out, writer->syntax, line, column, writer->newline);
     g_string_append(writer->out, writer->newline);
@@ -245,9 +245,9 @@ static int compare_edits(gconstpointer a, gconstpointer b)
     const Edit *left = *(const Edit *const *)a, *right = *(const Edit *const *)b;
     if (left->replaced.start != right->replaced.start)
         return left->replaced.start < right->replaced.start ? -1 : 1;
-    if (left->closes != right->closes)
-        return left->closes ? -1 : 1;
-    return (left < right) != left->closes ? -1 : 1;
+    if (!left->opened_at != !right->opened_at)
+        return left->opened_at ? -1 : 1;
+    return (left < right) == !left->opened_at ? -1 : 1;
 }
 
 GString *edits_apply(const GArray *edits, const Source *source, const Syntax *syntax)

@@ -17,7 +17,11 @@ typedef struct {
     EditKind kind;
     char *text;    /* the lines are parted by \n */
     size_t anchor; /* the lines count as the one that holds this offset */
-    bool closes;   /* at one offset, closing edits come first, the latest of them leading */
+    /*
+     * Nonzero for closing lines: an offset in the line that they are indented like. At one place
+     * they come first, the latest of them leading.
+     */
+    size_t opened_at;
 } Edit;
 
 GArray *edits_new(void);

@@ -18,7 +18,7 @@ static void add_opening(const Emitter *emitter, size_t offset, EditKind kind, ch
 {
     if (*text)
         edits_add(emitter->edits,
-                  (Edit){{offset, offset}, kind, text, emitter->construct->anchor, false});
+                  (Edit){{offset, offset}, kind, text, emitter->construct->anchor, 0});
     else
         g_free(text);
 }
@@ -40,10 +40,11 @@ static void add_closing(const Emitter *emitter, size_t offset, char *text)
     if (!span_is_empty(construct->closer))
         anchor = construct->closer.start;
     if (*text)
-        edits_add(
-            emitter->edits,
-            (Edit){
-                {offset, offset}, EDIT_GENERATED, tie_to_directive(emitter, text), anchor, true});
+        edits_add(emitter->edits, (Edit){{offset, offset},
+                                         EDIT_GENERATED,
+                                         tie_to_directive(emitter, text),
+                                         anchor,
+                                         construct->anchor + 1});
     else
         g_free(text);
 }
@@ -114,7 +115,7 @@ static void write_directive(const Emitter *emitter, const Site *site)
 static void replace(const Emitter *emitter, const Site *site, Span span, EditKind kind)
 {
     edits_add(emitter->edits,
-              (Edit){span, kind, template_expand(site, SLOT_REPLACE, " "), span.start, false});
+              (Edit){span, kind, template_expand(site, SLOT_REPLACE, " "), span.start, 0});
 }
 
 /* The site is NULL for a directive that is not measured. */
@@ -163,7 +164,7 @@ static void emit_postscript(const Construct *construct, GArray *edits)
     if (construct->postscript)
         edits_add(
             edits,
-            (Edit){{end, end}, EDIT_GENERATED, g_strdup(construct->postscript), end - 1, true});
+            (Edit){{end, end}, EDIT_GENERATED, g_strdup(construct->postscript), end - 1, end - 1});
 }
 
 void emit_decision(const Job *job, const Decision *decision, GArray *edits)
@@ -192,10 +193,10 @@ void emit_decision(const Job *job, const Decision *decision, GArray *edits)
     if (is_written_anew(decision))
         edits_add(edits, (Edit){construct->span, EDIT_DIRECTIVE,
                                 g_strdup(construct->trailer ? construct->trailer : ""),
-                                construct->anchor, false});
+                                construct->anchor, 0});
     if (is_written_anew(decision) && !span_is_empty(construct->closer))
         edits_add(edits, (Edit){construct->closer, EDIT_DIRECTIVE, g_strdup(""),
-                                construct->closer.start, false});
+                                construct->closer.start, 0});
     if (decision->body)
         emit_body(&emitter, decision->body);
 }
@@ -229,9 +230,8 @@ static void declare_for_procedure(const Job *job, const GPtrArray *decisions, gu
         collect_declarations(decision->body, seen, text);
     }
     if (text->len > prelude)
-        edits_add(
-            edits,
-            (Edit){{offset, offset}, EDIT_DECLARATIONS, g_strdup(text->str + 1), offset, false});
+        edits_add(edits,
+                  (Edit){{offset, offset}, EDIT_DECLARATIONS, g_strdup(text->str + 1), offset, 0});
 }
 
 void emit_declarations(const Job *job, const GPtrArray *decisions, GArray *edits)
@@ -255,14 +255,12 @@ void emit_file(const Job *job, GArray *edits)
 {
     g_autoptr(Site) site = site_new(job, NULL, "file", 0);
     size_t top = top_of_text(job->source, job->input->preprocessed), end = job->source->length;
-    Edit prologue = {
-        {top, top}, EDIT_GENERATED, template_expand(site, SLOT_BEFORE, "\n"), top, false};
+    Edit prologue = {{top, top}, EDIT_GENERATED, template_expand(site, SLOT_BEFORE, "\n"), top, 0};
     g_array_prepend_val(edits, prologue);
     if (site_line(site, SLOT_AFTER))
         edits_add(
             edits,
-            (Edit){
-                {end, end}, EDIT_GENERATED, template_expand(site, SLOT_AFTER, "\n"), end, false});
+            (Edit){{end, end}, EDIT_GENERATED, template_expand(site, SLOT_AFTER, "\n"), end, 0});
 }
 
 void emit_marker_removal(const Job *job, GArray *edits)
@@ -275,8 +273,7 @@ void emit_marker_removal(const Job *job, GArray *edits)
     if (!found)
         return;
     size_t start = (size_t)(found - source->text) + 1;
-    edits_add(edits,
-              (Edit){{start, start + strlen(word)}, EDIT_INLINE, g_strdup(""), start, false});
+    edits_add(edits, (Edit){{start, start + strlen(word)}, EDIT_INLINE, g_strdup(""), start, 0});
 }
 
 void emit_companion(const Job *job, RewriteResult *result)

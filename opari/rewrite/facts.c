@@ -15,12 +15,21 @@ static bool has_reduction_with(const Site *site, const char *modifier)
     return false;
 }
 
+/* GCC lets a cancel directive end an explicit barrier only if that is directly in the region. */
+static bool needs_cancellable_barrier(const Construct *construct)
+{
+    const Construct *region = construct_enclosing(construct, DIRECTIVE_OUTLINED);
+    return region && region->cancellable && region != construct->parent &&
+           construct->directive->leaves[0]->traits & DIRECTIVE_WORKSHARING;
+}
+
 static unsigned barrier_facts(const Site *site, bool ends_region)
 {
     if (clauses_find(site->clauses, "nowait"))
         return 0;
-    if (site->construct->cancellable || clauses_find(site->clauses, "copyprivate") ||
-        has_reduction_with(site, "task") || has_reduction_with(site, "inscan"))
+    if (site->construct->cancellable || needs_cancellable_barrier(site->construct) ||
+        clauses_find(site->clauses, "copyprivate") || has_reduction_with(site, "task") ||
+        has_reduction_with(site, "inscan"))
         return FACT_KEPT_BARRIER;
     return FACT_MOVED_BARRIER | (ends_region ? FACT_MERGED_BARRIER : FACT_EXPLICIT_BARRIER);
 }

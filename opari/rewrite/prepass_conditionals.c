@@ -166,7 +166,7 @@ void prepass_settle(COutline *outline)
 
 static void restore_line_at(GArray *edits, size_t offset)
 {
-    edits_add(edits, (Edit){{offset, offset}, EDIT_GENERATED, g_strdup(""), offset, true});
+    edits_add(edits, (Edit){{offset, offset}, EDIT_GENERATED, g_strdup(""), offset, offset});
 }
 
 void prepass_restore_lines(const COutline *outline, GArray *edits)
