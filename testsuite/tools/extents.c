@@ -14,25 +14,29 @@ static const char directive[] = "_Pragma(\"omp taskgroup\")";
 
 typedef struct {
     const ClangText *text;
+    const Source *source;
     GArray *spans;
 } Search;
 
 static enum CXChildVisitResult find_statements(CXCursor cursor, CXCursor parent, void *data)
 {
     Search *search = data;
-    Span span;
+    Span block, span;
+    /* The body of a defaulted function is not in the text. */
     if (parent.kind == CXCursor_CompoundStmt &&
+        clang_text_span(search->text, libclang.getCursorExtent(parent), &block) &&
+        strchr("{<", search->source->text[block.start]) &&
         clang_text_span(search->text, libclang.getCursorExtent(cursor), &span))
         g_array_append_val(search->spans, span);
     return CXChildVisit_Recurse;
 }
 
 /* libclang comes to some statements twice. */
-static GArray *statements_in_blocks(const ClangText *text)
+static GArray *statements_in_blocks(const ClangText *text, const Source *source)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Span));
     libclang.visitChildren(libclang.getTranslationUnitCursor(text->unit), find_statements,
-                           &(Search){text, all});
+                           &(Search){text, source, all});
     g_array_sort(all, offsets_compare);
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
     for (guint i = 0; i < all->len; i++)
@@ -82,7 +86,7 @@ static unsigned count_differences(const Source *source, const GArray *spans,
 
 static bool compare(const RewriteInput *file, Diagnostics *diagnostics)
 {
-    g_autoptr(RuleSet) rules = rule_set_load(file->language, NULL, NULL, diagnostics);
+    g_autoptr(RuleSet) rules = rule_set_load(file->language, "pomp", NULL, diagnostics);
     g_autoptr(Source) source = source_new(file->path, file->text, file->length);
     COutlineInput input = {.source = source,
                            .language = file->language,
@@ -94,7 +98,7 @@ static bool compare(const RewriteInput *file, Diagnostics *diagnostics)
         puts("libclang does not accept the file");
         return false;
     }
-    g_autoptr(GArray) spans = statements_in_blocks(text);
+    g_autoptr(GArray) spans = statements_in_blocks(text, source);
     g_autoptr(GString) marked = with_directives(source, spans);
     g_autoptr(Source) marked_source = source_new(file->path, marked->str, marked->len);
     input.source = marked_source;
@@ -102,8 +106,10 @@ static bool compare(const RewriteInput *file, Diagnostics *diagnostics)
     for (guint i = outline->constructs->len; i-- > 0;)
         if (((const Construct *)outline->constructs->pdata[i])->form != FORM_INLINE)
             g_ptr_array_remove_index(outline->constructs, i);
-    if (diagnostics->errors > 0 || outline->constructs->len != spans->len)
+    if (diagnostics->errors > 0 || outline->constructs->len != spans->len) {
+        printf("only %u of %u statements were parsed\n", outline->constructs->len, spans->len);
         return false;
+    }
     unsigned differences = count_differences(source, spans, outline);
     printf("%u statements, %u differ\n", spans->len, differences);
     return differences == 0;

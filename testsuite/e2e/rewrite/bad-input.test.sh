@@ -22,7 +22,7 @@ in_main() {
 
 test_malformed_directives() {
     expect_fault "$(in_main '  #pragma omp parallel reduction(+:sum\n;')" 3:39 "expected '\)'"
-    expect_fault "$(in_main '#pragma omp parallel \\\\\n private(a])\n;')" 4:11 "before '\]'"
+    expect_fault "$(in_main '#pragma omp parallel \\\n private(a])\n;')" 4:11 "before '\]'"
     expect_fault "$(in_main '#pragma omp parallel private\n;')" 3:22 'needs an argument'
     expect_fault "$(in_main '#pragma omp parallel(2)\n;')" 3:21 'takes no argument'
     expect_fault "$(in_main '#pragma omp for\n  while (1);')" 4:3 'followed by a for loop'

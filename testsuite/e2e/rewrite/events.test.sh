@@ -41,11 +41,6 @@ test_disable_takes_constructs_and_groups() {
     expect_match err "'atomics' is neither a construct nor a group"
 }
 
-# barriers FILE: how many calls to libgomp wait for the team.
-barriers() {
-    grep -cE 'call\s+GOMP_(barrier|loop_end|sections_end)(@|$)' "$1" || true
-}
-
 test_no_barrier_is_added() {
     cat >loops.c <<'END'
 void run(int n, double *a)
@@ -66,11 +61,15 @@ void run(int n, double *a)
         for (int i = 0; i < n; i++) a[i] *= factor;
     }
 }
+static int barriers;
+void __real_GOMP_barrier(void);
+void __wrap_GOMP_barrier(void) { __atomic_add_fetch(&barriers, 1, 0); __real_GOMP_barrier(); }
+int main(void) { run(4, (double[4]){0}); return barriers; }
 END
-    gcc -O2 -fopenmp -S loops.c -o plain.s
-    opari-cc gcc -O2 -fopenmp -S loops.c -o measured.s
-    expect_match measured.s pomp_for_enter
-    expect_equal "$(barriers plain.s) $(barriers measured.s)" "1 1" "the number of barriers"
+    # Only the loop that does not end its region needs one, which both threads call.
+    opari-cc gcc -O2 -fopenmp loops.c -Wl,--wrap=GOMP_barrier -o program
+    POMP_DIR=run expect_status 2 ./program
+    expect_equal "$(visits run for)" 8 "the visits of the loops"
 }
 
 test_loops_that_vectorised_still_do() {

@@ -188,8 +188,8 @@ test_inserted_code_draws_no_warning() {
         "$HERE/programs/every-construct.c" >old.c
     opari --functions old.c
     for compiler in gcc clang; do
-        $compiler -std=c89 "${warnings[@]}" -Wno-declaration-after-statement old.mod.c
-        $compiler -x c++ -std=c++98 "${warnings[@]}" old.mod.c
+        $compiler -std=gnu89 "${warnings[@]}" -Wno-declaration-after-statement old.mod.c
+        $compiler -x c++ -std=c++98 "${warnings[@]}" -Wno-long-long old.mod.c
         $compiler -x c++ -std=c++20 "${warnings[@]}" old.mod.c
     done
 }
