@@ -16,7 +16,7 @@ int main(void)
     for (int i = 0; i < 8; i++)
         step++;
     // expect: parallel 2, taskloop 1
-#pragma omp parallel master taskloop grainsize(counted(4)) if (counted(5))
+#pragma omp parallel master taskloop grainsize(counted(4)) if (counted(5)) shared(sum)
     for (int i = 0; i < 8; i++)
         __atomic_add_fetch(&sum, i, __ATOMIC_RELAXED);
 #ifdef __clang__
