@@ -8,7 +8,7 @@ source "$ROOT/testsuite/player/play.sh"
 # Each command gives a result, or an error with status 1.
 expect_no_crash() {
     local command status
-    for command in 'report --tree' 'export --to perfetto -o -' 'export --to otf2 -o otf2 --force' \
+    for command in 'report --tree' analyze 'export --to perfetto -o -' 'export --to otf2 -o otf2 --force' \
         'export --to sqlite -o db --force'; do
         status=0
         # shellcheck disable=SC2086 # the command is several words
@@ -65,6 +65,20 @@ test_newer_format_is_refused_by_name() {
     sed -i '1s/ 1$/ 27/' run/opari-run
     expect_status 1 opari report run
     expect_match err 'format version 27.*up to version 1'
+}
+
+# The folder is a trace with nested teams, tasks and estimates, as release 1.0 wrote it. Never make it anew.
+test_format_version_1_still_opens() {
+    expect_status 0 opari report --format json "$HERE/version1"
+    expect_equal "$(cat err)" "" "the warnings"
+    jq -r '.regions[] | select(.error == 0) | [.kind, .line, .visits, .time] | @tsv' out | sort |
+        diff - "$HERE/version1.tsv"
+    expect_json out '.regions[] | select(.error > 0) | [.kind, .file, .visits]' \
+        '["atomic","/src/program.c",2000000]'
+    expect_status 0 opari sql --format csv "$HERE/version1" \
+        'SELECT count(*), round(sum(self), 6), count(DISTINCT task), count(DISTINCT team) FROM visits'
+    expect_equal "$(tail -n 1 out)" 3355,0.150572,48,5
+    expect_status 0 opari analyze "$HERE/version1"
 }
 
 test_many_ranks_need_few_open_files() {

@@ -6,18 +6,15 @@
 
 enum { UPDATES = 2000000 };
 
-static long fibonacci(int n)
+static void branch(int depth)
 {
-    long a = 0;
-    long b = 0;
-    if (n < 2)
-        return n;
-#pragma omp task shared(a)
-    a = fibonacci(n - 1);
-#pragma omp task shared(b) untied
-    b = fibonacci(n - 2);
+    if (depth < 2)
+        return;
+#pragma omp task
+    branch(depth - 1);
+#pragma omp task untied
+    branch(depth - 2);
 #pragma omp taskwait
-    return a + b;
 }
 
 static void run_tasks_in_nested_teams(void)
@@ -25,7 +22,7 @@ static void run_tasks_in_nested_teams(void)
 #pragma omp parallel num_threads(2)
 #pragma omp parallel num_threads(2)
 #pragma omp single
-    fibonacci(6);
+    branch(6);
 }
 
 static void update_often(void)

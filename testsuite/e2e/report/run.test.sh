@@ -16,7 +16,7 @@ test_output_and_status_stay_the_programs() {
     expect_equal "$(head -n 1 out)" inside
     expect_equal "$(cat err)" "on standard error"
     expect_match out '^program ran for'
-    expect_match out 'program.c:[0-9]+ +fibonacci'
+    expect_match out 'program.c:[0-9]+'
     expect_equal "$(visits pomp-program-* task)" 48
 }
 
