@@ -148,8 +148,10 @@ static void print_arrow_end(Writer *writer, const ThreadState *thread, const Eve
         return;
     bool starts = event->type == TRACE_TASK_CREATE;
     open_event(writer, starts ? 's' : 'f', thread->track, event->time);
-    fprintf(writer->stream, ",\"name\":\"task\",\"cat\":\"task\",\"id\":\"%u:%" PRIx64 "\"%s}",
-            writer->process->index, event->id, starts ? "" : ",\"bp\":\"e\"");
+    /* Perfetto wants a hexadecimal number that is unique in the whole file. */
+    uint64_t id = event->id + writer->process->index * UINT64_C(0x9e3779b97f4a7c15);
+    fprintf(writer->stream, ",\"name\":\"task\",\"cat\":\"task\",\"id\":\"0x%" PRIx64 "\"%s}", id,
+            starts ? "" : ",\"bp\":\"e\"");
 }
 
 static OpenTask *innermost_task(const ThreadState *thread)
