@@ -229,7 +229,7 @@ GArray *summary_by_path(Group group)
 /* Children come after their parents, so going backwards collects each subtree's overhead. */
 static void compensate_thread(const Run *run, const Thread *thread)
 {
-    g_autofree double *below = g_new0(double, run->paths->len);
+    double *below = g_new0(double, run->paths->len);
     for (unsigned index = thread->profile->len; index-- > 0;) {
         const CallPath *path = thread_entry(thread, index)->path;
         Values *values = &thread_entry(thread, index)->values;
@@ -245,6 +245,7 @@ static void compensate_thread(const Run *run, const Thread *thread)
         values->min = MAX(values->min - per_visit, 0);
         values->max = MAX(values->max - per_visit, 0);
     }
+    g_free(below);
 }
 
 void summary_compensate(Run *run)

@@ -189,7 +189,7 @@ void table_print_csv_line(const Cell *cells, size_t count, FILE *stream)
 
 static void print_csv(const Table *table, FILE *stream)
 {
-    g_autofree Cell *cells = g_new(Cell, table->column_count);
+    Cell *cells = g_new(Cell, table->column_count);
     for (size_t line = 0; line <= table->row_count; line++) {
         size_t count = 0;
         for (size_t column = 0; column < table->column_count; column++) {
@@ -199,6 +199,7 @@ static void print_csv(const Table *table, FILE *stream)
         }
         table_print_csv_line(cells, count, stream);
     }
+    g_free(cells);
 }
 
 static json_t *cell_json(const Cell *cell)
