@@ -16,6 +16,7 @@ enum {
     SAMPLED_REVIEW = 8,
     SAMPLE_COST = 8, /* a rare visit finds the code cold, and costs as much as this many */
     HOSTING_COST = 3,
+    DELAY_FACTOR = 3,
     LONGEST_INTERVAL = 16384,
     LONGEST_STRIDE = 32,
     NODES_SHARING = 2, /* one node may spend this fraction of the budget */
@@ -128,8 +129,29 @@ static void review_thread(Spending *spending, uint64_t now)
     spending->gap = MAX(least, MIN(spending->gap, LARGEST_SLOWDOWN * least));
 }
 
-void budget_review(Lane *lane, Node *node, uint64_t ticks)
+/*
+ * Visits that were not timed have taken far longer than usual to pass. Either one was long, or the
+ * parent was busy between two; the estimate's error must allow for the first.
+ */
+static void note_delay(const Lane *lane, const Frame *frame, uint32_t visits)
 {
+    Node *node = frame->node;
+    const Frame *parent = frame - 1;
+    double elapsed = (double)(lane->thread.last - node->reviewed_at);
+    double usual = (double)node->period * visits;
+    bool one_parent_visit = parent == lane->thread.stack->frames ||
+                            ((parent->state & FRAME_EXACT) &&
+                             parent->start + lane->thread.task_ticks < node->reviewed_at);
+    if (node->interval > 1 && elapsed > DELAY_FACTOR * usual && one_parent_visit &&
+        !(node->traits & NODE_TASK))
+        node->doubt += (uint64_t)(elapsed - usual);
+    node->period =
+        (float)((usual > 0 ? MIN(elapsed, DELAY_FACTOR * usual) : elapsed) / MAX(visits, 1));
+}
+
+void budget_review(Lane *lane, const Frame *frame, uint64_t ticks)
+{
+    Node *node = frame->node;
     if (!node->interval) {
         node->review = UINT32_MAX;
         return;
@@ -141,13 +163,14 @@ void budget_review(Lane *lane, Node *node, uint64_t ticks)
     double cost = visit_cost(node);
     lane->spending.spent += timed * cost * process->now.record->costs.timed;
     review_thread(&lane->spending, now);
+    uint32_t visits = (uint32_t)node->visits - node->reviewed_visits;
+    note_delay(lane, frame, visits);
 
     /* Long visits pay for themselves, however much the thread's other nodes spend. */
     double earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
     earned = MAX(earned, count * MIN((double)ticks / (cost * least_gap()), 2));
     node->bank = (int16_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
-    double interval = (SAMPLE_COST + hosting / count) *
-                      ((uint32_t)node->visits - node->reviewed_visits) / MAX(earned, 1e-9);
+    double interval = (SAMPLE_COST + hosting / count) * visits / MAX(earned, 1e-9);
     bool exact = node->bank > (node->interval > 1 ? BANK_TO_RESUME : 0);
     set_interval(lane, node, exact ? 1 : (uint16_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
 

@@ -13,8 +13,8 @@ void budget_draw(Lane *lane, Node *node);
 /* Adds a sampled visit, or a piece of one, that took these ticks. */
 void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks);
 
-/* Sets the node's interval anew, when its review is due. The last visit took these ticks. */
-void budget_review(Lane *lane, Node *node, uint64_t ticks);
+/* Sets a node's interval anew, when its review is due. Its frame has closed after these ticks. */
+void budget_review(Lane *lane, const Frame *frame, uint64_t ticks);
 
 /* The iterations of this length that may pass between two readings of the clock. */
 uint16_t budget_stride(uint64_t ticks);

@@ -171,7 +171,7 @@ static void record_visit(Lane *lane, const Frame *frame, uint64_t ticks)
     if (frame->state & FRAME_FOLLOWS)
         node->review = FOLLOWER_REVIEW;
     else
-        budget_review(lane, node, ticks);
+        budget_review(lane, frame, ticks);
 }
 
 /* A task that was clocked anyway, and ran no others, is known exactly and leaves the sample. */

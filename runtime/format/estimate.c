@@ -18,6 +18,7 @@ typedef struct {
     double floor;    /* what was measured exactly, here or below */
     double children; /* the sum of their times */
     double guessed;  /* the time taken off for untimed tasks, here or below */
+    double doubt;    /* the part of its error that no sample shows */
 } Links;
 
 typedef struct {
@@ -68,7 +69,6 @@ static void estimate_node(const Tree *tree, uint32_t index)
     SnapshotNode *node = &tree->thread->nodes[index];
     Links *links = &tree->links[index];
     node->time = seconds(tree, (double)record->ticks);
-    node->error = seconds(tree, (double)record->doubt);
     links->floor = MAX(links->floor, node->time);
     if (record->visits > record->exact)
         estimate_skipped(tree, record, node);
@@ -173,6 +173,22 @@ static void estimate_overhead(const Tree *tree, uint32_t index)
     node->overhead = MIN(seconds(tree, ticks), node->self);
 }
 
+/* Missed visits can only be in what the parent does not explain, and may be in any of their parts.
+ */
+static double doubt_of(const Tree *tree, uint32_t index)
+{
+    const Node *record = tree->sources[index].record;
+    uint32_t parent = tree->thread->nodes[index].parent;
+    double doubt = seconds(tree, (double)record->doubt);
+    if (record->visits <= record->exact)
+        return doubt;
+    if (parent == SNAPSHOT_NONE)
+        return MIN(doubt,
+                   MAX((double)tree->snapshot->end * 1e-9 - links_of(tree, parent)->children, 0));
+    bool is_wait = record->part == PART_BARRIER || record->part == PART_WAIT;
+    return MIN(doubt, tree->thread->nodes[parent].self) + (is_wait ? tree->links[parent].doubt : 0);
+}
+
 static void finish_node(const Tree *tree, uint32_t index, double uncertainty)
 {
     const Node *record = tree->sources[index].record;
@@ -184,6 +200,8 @@ static void finish_node(const Tree *tree, uint32_t index, double uncertainty)
         node->skipped_time = MAX(node->time - seconds(tree, (double)record->ticks), 0);
     else if (!(record->traits & NODE_TEAM) && !is_borrowed(record))
         node->error += links->guessed * uncertainty;
+    links->doubt = doubt_of(tree, index);
+    node->error += links->doubt;
     /* The truth lies between nothing and the parent's time. */
     double most = node->parent == SNAPSHOT_NONE ? (double)tree->snapshot->end * 1e-9
                                                 : tree->thread->nodes[node->parent].time;

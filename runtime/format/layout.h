@@ -135,9 +135,10 @@ struct Node {
     uint16_t traits;
     uint64_t guess;   /* the ticks taken to be in a visit that is not timed */
     uint64_t guessed; /* the ticks taken to be in tasks that ran here and were not timed */
-    uint64_t doubt;   /* ticks whose end was extrapolated */
+    uint64_t doubt;   /* ticks that were extrapolated, or may hold a visit that the sample missed */
     int64_t lent;     /* ticks of outermost visits that recursion gave to other nodes */
-    uint64_t unclosed;
+    uint32_t unclosed;
+    float period; /* the usual ticks from one visit to the next */
     uint64_t bytes_sent;
     uint64_t bytes_received;
     Sample sample;

@@ -31,9 +31,11 @@ test_no_budget_times_every_visit_and_knows_its_cost() {
     expect_near $(($(total self user:all) - $(total overhead user:all))) 20000000 1 'compensated time'
 }
 
-test_a_rare_long_visit_shows_in_the_parent() {
+test_a_rare_long_visit_shows_in_the_parent_and_the_error() {
     measure "$budget" rare_long
     expect_near "$(total time user:all)" 1020000000 1 time
+    expect_between $(($(total time '.*tiny') + $(total error '.*tiny'))) 1010000000 2040000000 \
+        "the top of the region's interval"
 }
 
 test_small_but_seldom_visits_are_all_timed() {
