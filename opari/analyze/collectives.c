@@ -98,7 +98,7 @@ void collectives_match(Join *join, Post *verdicts)
 
     /* Each instance's parts form a list, linked by 1 + their indexes. */
     g_auto(Tally) first = {0};
-    g_autofree unsigned *next = g_new(unsigned, all->len);
+    unsigned *next = g_new(unsigned, all->len);
     for (unsigned i = 0; i < all->len; i++)
         next[i] = tally_push(&first, g_array_index(all, Part, i).instance, i + 1);
 
@@ -110,4 +110,5 @@ void collectives_match(Join *join, Post *verdicts)
             g_ptr_array_add(parts, &g_array_index(all, Part, link - 1));
         judge(parts, verdicts);
     }
+    g_free(next);
 }

@@ -101,10 +101,12 @@ void crews_join(Replay *replay, Strand *strand, const Team *team)
         return;
     crew->active -= workers_of(replay, team);
     crew->last_join = strand->cursor;
-    if (--crew->teams > 0)
-        return;
     ActivityKey idle = activity_key(PROPERTY_LIMITED_PARALLELISM, crew->outer);
     Site *site = ledger_site(replay->ledger, idle);
+    if (--crew->teams > 0) {
+        site->nests |= team->size > 1;
+        return;
+    }
     site->instances++;
     site->team_size = MAX(site->team_size, team->size);
     site_note_instance(site, strand->thread, crew->outer_start, strand->cursor);

@@ -39,6 +39,7 @@ static void post_process(const Join *join, Ledger *ledger, Post *post)
                             .faults = process->snapshot->faults,
                             .traced = ledger->traced,
                             .events = ledger->events,
+                            .stuck_count = ledger->stuck_count,
                             .threads = MAX(ledger->threads, 1),
                             .cpus = process->cpus,
                             .start = process->start + join->shift,
@@ -46,6 +47,7 @@ static void post_process(const Join *join, Ledger *ledger, Post *post)
                             .accounted_end = ledger->end + join->shift,
                             .leader_mpi = time_within(&ledger->spent[0], PROPERTY_MPI),
                             .unmatched = process->index == 0 ? join->unmatched : 0};
+    memcpy(record.stuck, ledger->stuck, sizeof record.stuck);
     memcpy(record.estimated, ledger->estimated, sizeof record.estimated);
     memcpy(record.unmeasured, ledger->unmeasured, sizeof record.unmeasured);
     for (unsigned i = 0; i < process->threads->len; i++)
@@ -95,6 +97,7 @@ static void post_losses(const Join *join, Ledger *ledger, Post *post)
                                 .instances = site->instances,
                                 .team_size = site->team_size,
                                 .estimated = site->estimated,
+                                .nests = site->nests,
                                 .worst = {process->rank, process->pid, worst},
                                 .worst_start = site->worst_start + shift,
                                 .worst_end = site->worst_end + shift});

@@ -30,6 +30,8 @@ typedef struct {
     Nanos serial_mpi; /* outside parallel regions, without its start-up */
     Nanos cpu_wait;
     Nanos measuring; /* the estimated cost */
+    Stuck stuck[MOST_STUCK];
+    unsigned stuck_count;
     uint64_t events;
     uint64_t skipped_visits;
     uint64_t unmatched; /* Join.unmatched, in one record of each share */
@@ -51,6 +53,7 @@ typedef struct {
     uint64_t instances;
     unsigned team_size;
     bool estimated;
+    bool nests;
     Location worst;
     Nanos worst_start;
     Nanos worst_end;

@@ -75,6 +75,7 @@ static void add_record(LossRecord *sum, const LossRecord *more)
     sum->instances += more->instances;
     sum->team_size = MAX(sum->team_size, more->team_size);
     sum->estimated |= more->estimated;
+    sum->nests |= more->nests;
     if (has_worse_instance(more, sum)) {
         sum->before = more->before;
         sum->partner = more->partner;
@@ -296,6 +297,7 @@ static void add_finding(const Ranking *ranking, const Loss *loss, Nanos gain)
                          .visits = (uint64_t)tally_get(&ranking->visits, sum->region),
                          .work = tally_get(&ranking->work, sum->region)};
     finding.cause = find_cause(ranking, loss, &evidence);
+    evidence.cause_visits = (uint64_t)tally_get(&ranking->visits, region_key(finding.cause.region));
     place_finding(ranking->digest, sum, &finding);
     wording_describe(&evidence);
     g_array_append_val(ranking->analysis->findings, finding);

@@ -12,6 +12,7 @@ typedef struct {
     Nanos locking;          /* the same construct's cost when nobody holds the lock */
     Nanos extra_work;       /* in MPI: of the late rank at Cause.region, over the mean rank */
     uint64_t visits;        /* to the finding's region, by all threads */
+    uint64_t cause_visits;  /* to Cause.region */
     Nanos work;             /* in it, without its children */
 } Evidence;
 

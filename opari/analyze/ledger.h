@@ -20,6 +20,7 @@ typedef struct {
     uint64_t instances;
     unsigned team_size; /* the largest seen there; 0 if that is unknown */
     bool estimated;
+    bool nests;       /* for a parallel region: teams were started inside it */
     Tally blame;      /* time, by the cause's activity tagged with its number in its team */
     Tally blamed;     /* instances, by that number */
     uint64_t partner; /* in MPI, where the tag is a rank: the region_key of the worst cause */
@@ -27,6 +28,14 @@ typedef struct {
     Nanos worst_start;
     Nanos worst_end;
 } Site;
+
+/* Where a thread was waiting when the record of a run that was cut short ended. */
+typedef struct {
+    unsigned thread;
+    uint64_t region; /* a region_key */
+} Stuck;
+
+enum { MOST_STUCK = 4 };
 
 typedef struct {
     Run *run;
@@ -40,6 +49,8 @@ typedef struct {
     bool unmeasured[PROPERTY_COUNT];
     GPtrArray *sites; /* Site */
     Tally site_numbers;
+    Stuck stuck[MOST_STUCK]; /* the first few */
+    unsigned stuck_count;
     Tally critical;        /* its part of the critical path, keyed like a chain */
     struct CallLog *calls; /* its MPI calls and its last chain; NULL without a trace */
 } Ledger;

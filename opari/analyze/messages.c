@@ -70,7 +70,7 @@ static GArray *pair_up(Join *join, const GArray *sends, const GArray *receives)
 {
     /* Each channel's sends form a list, linked by 1 + their indexes. */
     g_auto(Tally) first = {0};
-    g_autofree unsigned *next = g_new(unsigned, sends->len);
+    unsigned *next = g_new(unsigned, sends->len);
     for (unsigned i = sends->len; i-- > 0;)
         next[i] = tally_push(&first, g_array_index(sends, End, i).channel, i + 1);
 
@@ -85,6 +85,7 @@ static GArray *pair_up(Join *join, const GArray *sends, const GArray *receives)
         g_array_append_val(messages, ((Match){&g_array_index(sends, End, head->sum - 1), receive}));
         head->sum = next[head->sum - 1];
     }
+    g_free(next);
     return messages;
 }
 

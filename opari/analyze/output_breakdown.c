@@ -85,7 +85,7 @@ static void add_paths(Breakdown *breakdown, const Run *run)
     Phrases *p = &breakdown->phrases;
     size_t width = breakdown->shown_count;
     g_autofree Nanos *rows = sum_severities(breakdown, BY_PATH, run->paths->len);
-    g_autofree bool *has_time = g_new0(bool, run->paths->len);
+    bool *has_time = g_new0(bool, run->paths->len);
     for (unsigned i = run->paths->len; i-- > 1;) {
         has_time[i] |= rows[i * width] > 0;
         has_time[run_path(run, i)->parent->index] |= has_time[i];
@@ -104,6 +104,7 @@ static void add_paths(Breakdown *breakdown, const Run *run)
                              INTEGER_CELL(region->first_line)},
                     &rows[path->index * width]);
     }
+    g_free(has_time);
 }
 
 static void add_threads(Breakdown *breakdown, const Run *run)

@@ -39,10 +39,14 @@ Table *output_findings(const Analysis *analysis)
     return table;
 }
 
+/* In a short table, a leaf that only repeats its parent's row is left out. */
 static bool is_worth_a_row(const Analysis *analysis, Property property, double least)
 {
     Nanos time = analysis->totals[property];
-    return least <= 0 || (time > 0 && share_of(time, analysis->totals[PROPERTY_TIME]) >= least);
+    bool repeats = property_depth(property) > 2 &&
+                   share_of(time, analysis->totals[property_info(property)->parent]) > 1 - least;
+    return least <= 0 ||
+           (time > 0 && !repeats && share_of(time, analysis->totals[PROPERTY_TIME]) >= least);
 }
 
 Table *output_properties(const Analysis *analysis, double least)

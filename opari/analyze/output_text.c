@@ -66,10 +66,9 @@ static void print_findings(Phrases *p, bool all, int64_t started, FILE *stream)
     for (unsigned i = 0; i < count; i++)
         print_finding(p, i, started, stream);
     if (count > 0 && count < analysis->findings->len)
-        fprintf(stream, "\n--all adds %s.\n",
-                phrase(p, "the smaller findings, of up to %s each",
-                       phrase_percent(
-                           p, share_of(analysis_finding(analysis, count)->gain, analysis->wall))));
+        fprintf(
+            stream, "\n--all shows the smaller findings too; the next could gain %s.\n",
+            phrase_percent(p, share_of(analysis_finding(analysis, count)->gain, analysis->wall)));
 }
 
 static void print_table(Table *table, FILE *stream)

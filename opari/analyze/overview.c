@@ -212,6 +212,25 @@ static void note_gaps_in_data(Analysis *analysis, Phrases *p, const ProcessRecor
                        "each other is not seen, and counts as work.");
 }
 
+static void note_stuck_threads(Analysis *analysis, Phrases *p)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    unsigned named = 0;
+    unsigned count = 0;
+    for (unsigned i = 0; i < analysis->digest->processes->len; i++) {
+        const ProcessRecord *process = process_at(analysis, i);
+        count += process->stuck_count;
+        for (unsigned j = 0; j < process->stuck_count && named < MOST_STUCK; j++, named++)
+            g_string_append_printf(
+                list, "%sthread %u%s in %s", named > 0 ? "; " : "", process->stuck[j].thread,
+                process->ranks > 0 ? phrase(p, " of rank %d", process->rank) : "",
+                phrase_region(p, digest_region(analysis->digest, process->stuck[j].region)));
+    }
+    if (count > 0)
+        note(analysis, phrase(p, "Waiting when the record ends: %s%s.", list->str,
+                              count > named ? phrase(p, "; and %u more", count - named) : ""));
+}
+
 static void note_doubts(Analysis *analysis, Phrases *p, const ProcessRecord *sum)
 {
     const Nanos *totals = analysis->totals;
@@ -242,6 +261,7 @@ void overview_add_notes(Analysis *analysis)
     ProcessRecord sum = sum_processes(analysis);
     for (unsigned i = 0; i < analysis->digest->notes->len; i++)
         note(analysis, g_ptr_array_index(analysis->digest->notes, i));
+    note_stuck_threads(analysis, &phrases);
     note_gaps_in_data(analysis, &phrases, &sum);
     note_doubts(analysis, &phrases, &sum);
 }

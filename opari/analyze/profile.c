@@ -14,6 +14,13 @@ static bool is_barrier(const Role *role)
     return role->gate == GATE_BARRIER || role->gate == GATE_REGION_END;
 }
 
+static const CallPath *outermost_parallel(const CallPath *path)
+{
+    while (path->parallel && path->parallel->parent->parallel)
+        path = path->parallel->parent;
+    return path->parallel;
+}
+
 /* Balancing gains the mean thread's wait. Removing a hold-up gains up to the worst thread's. */
 static void estimate_gains(Ledger *ledger, const Tally *lost_by_thread)
 {
@@ -40,30 +47,37 @@ static void estimate_gains(Ledger *ledger, const Tally *lost_by_thread)
     }
 }
 
-/* A barrier's waiting is put down to the thread that waited least, if that one stands out. */
-static void blame_least_waiter(Ledger *ledger, const Role *roles)
+/* In nested teams, one thread's waits at a barrier cannot be compared with another's. */
+static void sum_barrier_waits(const Ledger *ledger, const Role *roles, Tally *sum, Tally *threads)
+{
+    for (unsigned i = 0; i < ledger->process->threads->len; i++) {
+        for (TallyEntry *own = tally_first(&ledger->spent[i]); own;
+             own = tally_next(&ledger->spent[i], own)) {
+            const CallPath *path = activity_path(own->key, ledger->run);
+            if (is_barrier(&roles[path->index]) && outermost_parallel(path) == path->parallel) {
+                tally_add(sum, own->key, own->sum);
+                tally_add(threads, own->key, 1);
+            }
+        }
+    }
+}
+
+/* A barrier's waiting is put down to the threads that waited far less than the mean. */
+static void blame_least_waiters(Ledger *ledger, const Role *roles)
 {
     g_auto(Tally) sum = {0};
     g_auto(Tally) threads = {0};
-    for (unsigned pass = 0; pass < 2; pass++) {
-        for (unsigned i = 0; i < ledger->process->threads->len; i++) {
-            for (TallyEntry *own = tally_first(&ledger->spent[i]); own;
-                 own = tally_next(&ledger->spent[i], own)) {
-                const CallPath *path = activity_path(own->key, ledger->run);
-                if (!is_barrier(&roles[path->index]))
-                    continue;
-                if (pass == 0) {
-                    tally_add(&sum, own->key, own->sum);
-                    tally_add(&threads, own->key, 1);
-                    continue;
-                }
-                Nanos below_mean =
-                    tally_get(&sum, own->key) - own->sum * tally_get(&threads, own->key);
-                ActivityKey cause = activity_key(PROPERTY_TIME, path->parent);
-                if (2 * below_mean > tally_get(&sum, own->key))
-                    tally_add(&ledger_site(ledger, own->key)->blame, activity_tagged(cause, i),
-                              below_mean);
-            }
+    sum_barrier_waits(ledger, roles, &sum, &threads);
+    for (unsigned i = 0; i < ledger->process->threads->len; i++) {
+        for (TallyEntry *own = tally_first(&ledger->spent[i]); own;
+             own = tally_next(&ledger->spent[i], own)) {
+            Nanos all = tally_get(&sum, own->key);
+            Nanos below_mean = all - own->sum * tally_get(&threads, own->key);
+            if (2 * below_mean <= all || !leaf_makes_findings(activity_leaf(own->key)))
+                continue;
+            const CallPath *construct = activity_path(own->key, ledger->run)->parent;
+            tally_add(&ledger_site(ledger, own->key)->blame,
+                      activity_tagged(activity_key(PROPERTY_TIME, construct), i), below_mean);
         }
     }
 }
@@ -77,6 +91,8 @@ static void add_own_time(Ledger *ledger, const Role *roles, const Thread *thread
             leaf = PROPERTY_PARALLEL_COMPUTATION;
         ActivityKey activity = activity_key(leaf, entry->path);
         tally_add(&ledger->spent[thread->number], activity, seconds_to_nanos(entry->values.self));
+        if (entry->path->region->kind == KIND_FORK)
+            ledger_site(ledger, activity)->instances += entry->values.visits;
         if (entry->values.self_error > 0) {
             ledger->estimated[leaf] = true;
             if (leaf_makes_findings(leaf))
@@ -85,21 +101,15 @@ static void add_own_time(Ledger *ledger, const Role *roles, const Thread *thread
     }
 }
 
-static const CallPath *outermost_parallel(const CallPath *path)
-{
-    while (path->parallel && path->parallel->parent->parallel)
-        path = path->parallel->parent;
-    return path->parallel;
-}
-
 /* Time and visits by outermost parallel region. Tasks' time is not in their parents', so add up. */
 static void sum_by_region(const Thread *thread, Tally *time, Tally *visits)
 {
     for (unsigned i = 0; i < thread->profile->len; i++) {
         const PathValues *entry = thread_entry(thread, i);
         const CallPath *outer = outermost_parallel(entry->path);
-        if (outer)
-            tally_add(time, outer->index, seconds_to_nanos(entry->values.self));
+        if (!outer)
+            continue;
+        tally_add(time, outer->index, seconds_to_nanos(entry->values.self));
         if (outer == entry->path)
             tally_add(visits, outer->index, (int64_t)entry->values.visits);
     }
@@ -193,7 +203,7 @@ void profile_fill(Ledger *ledger, const Role *roles)
         add_own_time(ledger, roles, process_thread(process, i));
     hide_time_off(ledger);
     estimate_gains(ledger, ledger->spent);
-    blame_least_waiter(ledger, roles);
+    blame_least_waiters(ledger, roles);
     if (knows_idle)
         add_idle_workers(ledger);
     mark_unmeasured(ledger, knows_idle);
@@ -219,15 +229,23 @@ static Nanos take_surplus(Ledger *ledger, const Role *roles, const Thread *threa
     Nanos surplus = -tally_get(missing, from->index);
     if (surplus <= 0 || roles[from->index].gate != GATE_NONE)
         return 0;
-    Nanos moved = ledger_move(ledger, thread, activity_key(roles[from->index].leaf, from), to,
-                              MIN(amount, surplus));
+    /* What was put down to a shared CPU stays that, on the new path. */
+    ActivityKey own = activity_key(roles[from->index].leaf, from);
+    ActivityKey shared = activity_key(PROPERTY_SHARED_CPU, from);
+    const Tally *spent = &ledger->spent[thread->number];
+    amount = MIN(amount, surplus);
+    Nanos moved = ledger_move(ledger, thread, shared,
+                              activity_key(PROPERTY_SHARED_CPU, activity_path(to, ledger->run)),
+                              proportion(amount, tally_get(spent, shared),
+                                         tally_get(spent, shared) + tally_get(spent, own)));
+    moved += ledger_move(ledger, thread, own, to, amount - moved);
     tally_add(missing, from->index, moved);
     return moved;
 }
 
 /* A skipped visit's time is in a region around it; that of a task, in any that it interrupted. */
-static Nanos recover(Ledger *ledger, const Role *roles, const Thread *thread, Tally *missing,
-                     const CallPath *path, ActivityKey to)
+static void recover(Ledger *ledger, const Role *roles, const Thread *thread, Tally *missing,
+                    const CallPath *path, ActivityKey to)
 {
     Nanos wanted = tally_get(missing, path->index);
     Nanos moved = 0;
@@ -238,7 +256,6 @@ static Nanos recover(Ledger *ledger, const Role *roles, const Thread *thread, Ta
         if (from->parallel == path->parallel)
             moved += take_surplus(ledger, roles, thread, missing, from, to, wanted - moved);
     }
-    return moved;
 }
 
 static void add_skipped_of_thread(Ledger *ledger, const Role *roles, const Thread *thread,
@@ -255,7 +272,9 @@ static void add_skipped_of_thread(Ledger *ledger, const Role *roles, const Threa
         const Role *role = &roles[entry->path->index];
         Property leaf = gate_runs_tasks(role->gate) ? role->leaf : leaf_of(ledger, role);
         ActivityKey to = activity_key(leaf, entry->path);
-        Nanos moved = recover(ledger, roles, thread, &missing, entry->path, to);
+        Nanos before = tally_get(&ledger->spent[thread->number], to);
+        recover(ledger, roles, thread, &missing, entry->path, to);
+        Nanos moved = tally_get(&ledger->spent[thread->number], to) - before;
         if (moved > 0 && leaf_makes_findings(leaf)) {
             tally_add(recovered, to, moved);
             ledger_site(ledger, to)->estimated = ledger->estimated[leaf] = true;

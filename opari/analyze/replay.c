@@ -84,10 +84,27 @@ static void leave_mpi_call(Replay *replay, Strand *strand, const Event *event)
     strand->chain = chain_new(&replay->chains, call);
 }
 
+/* In a program that hung and was killed, this is the deadlock. */
+static void note_if_stuck(Replay *replay, Strand *strand, const Event *event)
+{
+    Ledger *ledger = replay->ledger;
+    const Region *region = event->path->region;
+    bool is_innermost = !strand->is_cut;
+    strand->is_cut = true;
+    if (!is_innermost || ledger->end < ledger->process->end ||
+        (strand_top(strand)->gate == GATE_NONE && region->kind != KIND_MPI))
+        return;
+    if (ledger->stuck_count < MOST_STUCK)
+        ledger->stuck[ledger->stuck_count] = (Stuck){strand->thread->number, region_key(region)};
+    ledger->stuck_count++;
+}
+
 static void leave(Replay *replay, Strand *strand, const Event *event)
 {
     RegionKind kind = event->path->region->kind;
     const Member *member = strand_top(strand)->member;
+    if (replay_is_cut_at(replay, event->time))
+        note_if_stuck(replay, strand, event);
     if (kind == KIND_MPI)
         leave_mpi_call(replay, strand, event);
     leave_gate(replay, strand, event->time);

@@ -94,6 +94,7 @@ struct Strand {
     Crew *crew;  /* the one that it leads or now works for */
     Crew *leads; /* the same, while it is in serial code; else NULL */
     bool strays; /* it is a worker in a region, but in no known team */
+    bool is_cut; /* its regions are being closed because the record ends */
     Nanos stray_from;
     Nanos strayed;
 

@@ -31,7 +31,7 @@ static const char *serial_whereabouts(Phrases *p, const Evidence *evidence)
     const char *end = after ? phrase_place(p, after->file, after->last_line) : NULL;
     const char *start = before ? phrase_place(p, before->file, before->first_line) : NULL;
     if (evidence->finding->region->kind != KIND_PROGRAM)
-        return phrase(p, "in %s", phrase_region(p, evidence->finding->region));
+        return "here";
     if (after && before)
         return phrase(p, "from the end of the parallel region at %s to the start of the one at %s",
                       end, start);
@@ -41,26 +41,39 @@ static const char *serial_whereabouts(Phrases *p, const Evidence *evidence)
                   : "outside every parallel region";
 }
 
+static const char *serial_advice(const Region *region)
+{
+    switch (region->kind) {
+    case KIND_PROGRAM:
+        return "Parallelise that code, or overlap it with parallel work. To see which part takes "
+               "the time, mark its parts with '#pragma pomp inst begin(name)' and 'end(name)', or "
+               "build with OPARI_FLAGS=--functions. Threads in a library that was not instrumented "
+               "are not seen.";
+    case KIND_TARGET:
+        return "If the host has other work, add nowait and do it meanwhile.";
+    case KIND_FOR:
+    case KIND_SECTION:
+    case KIND_TASK:
+    case KIND_TASKLOOP_BODY:
+        return "This construct is reached outside any parallel region. Put one around it.";
+    default:
+        return "Parallelise that code, or overlap it with parallel work.";
+    }
+}
+
 static Words serial_code(Phrases *p, const Evidence *evidence)
 {
-    const Finding *finding = evidence->finding;
-    const Region *region = finding->region;
-    bool unnamed = region->kind == KIND_PROGRAM;
-    const char *headline = *region->name && !unnamed
-                               ? phrase(p, "serial code in '%s'", region->name)
-                           : evidence->loss->after  ? "serial code after this line"
-                           : evidence->loss->before ? "serial code before this line"
-                                                    : "serial code";
-    return (Words){
-        headline,
-        phrase(p, "One thread runs alone %s, and the others idle for %s in all.",
-               serial_whereabouts(p, evidence), wording_time(p, finding)),
-        phrase(p, "Parallelise that code, or overlap it with parallel work.%s",
-               unnamed
-                   ? " To see which part takes the time, mark its parts with '#pragma pomp inst "
-                     "begin(name)' and 'end(name)', or build with OPARI_FLAGS=--functions. "
-                     "Threads in a library that was not instrumented are not seen."
-                   : "")};
+    const Region *region = evidence->finding->region;
+    const char *headline = "serial code";
+    if (region->kind == KIND_USER || region->kind == KIND_FUNCTION)
+        headline = phrase(p, "serial code in '%s'", region->name);
+    else if (evidence->loss->after || evidence->loss->before)
+        headline =
+            evidence->loss->after ? "serial code after this line" : "serial code before this line";
+    return (Words){headline,
+                   phrase(p, "One thread runs alone %s, while the others idle for %s.",
+                          serial_whereabouts(p, evidence), wording_time(p, evidence->finding)),
+                   serial_advice(region)};
 }
 
 static Words small_team(Phrases *p, const Evidence *evidence)
@@ -69,7 +82,14 @@ static Words small_team(Phrases *p, const Evidence *evidence)
     g_autofree char *threads = region_clause_arguments(finding->region, "num_threads");
     g_autofree char *condition = region_clause_arguments(finding->region, "if");
     const char *advice = "Give it the whole team: look for omp_set_num_threads, OMP_DYNAMIC and "
-                         "OMP_THREAD_LIMIT. If it has nested teams, share more of its work out.";
+                         "OMP_THREAD_LIMIT.";
+    if (evidence->loss->nests)
+        return (Words){
+            "nested teams leave threads idle",
+            phrase(p,
+                   "The inner teams' workers idle for %s while their masters work alone or wait.",
+                   wording_time(p, finding)),
+            "Use one flat team with collapse or tasks, so that any thread can take any work."};
     if (threads)
         advice = phrase(p, "Drop num_threads(%s), or run other work beside this region.", threads);
     else if (condition)
@@ -164,8 +184,8 @@ static Words shared_cpu(Phrases *p, const Evidence *evidence)
                    too_many
                        ? phrase(p,
                                 "The team has %u threads and the process had %s. Give it more "
-                                "(see taskset, OMP_PLACES and your launcher's binding), or use "
-                                "fewer threads, which saves no time but frees the waiting.",
+                                "(see taskset, OMP_PLACES and your launcher's binding); with "
+                                "these, more threads than CPUs gain nothing.",
                                 evidence->loss->team_size, phrase_count(p, cpus, "CPU"))
                        : "Set OMP_PLACES=cores and OMP_PROC_BIND=spread, and see that no other "
                          "program is using those CPUs."};
@@ -182,15 +202,12 @@ static const char *wake_up_advice(Nanos each_visit)
 static Words fork_join(Phrases *p, const Evidence *evidence)
 {
     const Finding *finding = evidence->finding;
-    uint64_t forks = finding->instances
-                         ? finding->instances
-                         : evidence->visits / MAX(evidence->loss->team_size, p->analysis->threads);
     Nanos cost = each(finding->time, evidence->visits);
     const char *explanation = phrase(
-        p, "Starting and ending its team takes %s in all: %s for each thread in each of %s.%s",
-        wording_time(p, finding), phrase_time(p, cost), phrase_count(p, forks, "visit"),
+        p, "Starting and ending %s takes %s in all, or %s for each member.%s",
+        phrase_count(p, finding->instances, "team"), wording_time(p, finding), phrase_time(p, cost),
         region_has_clause(finding->region, "reduction") ? " That includes its reduction." : "");
-    if (forks < 10)
+    if (finding->instances < 10)
         return (Words){"slow start or end of a team", explanation,
                        "A first team has to create its threads, which matters only in a short run. "
                        "Otherwise look at what its firstprivate and reduction clauses copy."};

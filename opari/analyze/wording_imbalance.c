@@ -9,6 +9,9 @@
 /* With less waiting than this in a visit, a dynamic schedule would cost more than it gains. */
 enum { SLIGHT_WAIT = 10000 };
 
+/* For each thread. */
+enum { PLENTY_OF_TASKS = 1000 };
+
 static bool is_loop(const Region *region)
 {
     return region->kind == KIND_FOR || region->kind == KIND_LOOP;
@@ -39,6 +42,14 @@ static bool is_always_the_same(const Finding *finding)
     return finding->cause.share >= 0.7;
 }
 
+/* A delay in the construct itself, or in the plain code of the region around it. */
+static bool goes_without_saying(const Region *delay, const Region *wait)
+{
+    return delay == wait ||
+           (delay->kind == KIND_PARALLEL && g_str_equal(delay->file, wait->file) &&
+            delay->first_line <= wait->first_line && delay->last_line >= wait->last_line);
+}
+
 static const char *name_latecomer(Phrases *p, const Finding *finding)
 {
     const Cause *cause = &finding->cause;
@@ -47,7 +58,7 @@ static const char *name_latecomer(Phrases *p, const Finding *finding)
     if (cause->activity == PROPERTY_TIME)
         return phrase(p, " %s waits least, so it is probably the one that arrives last.",
                       wording_thread(p, cause));
-    const char *reason = cause->region->construct == finding->region
+    const char *reason = goes_without_saying(cause->region->construct, finding->region)
                              ? ""
                              : phrase(p, ", delayed in %s", phrase_region(p, cause->region));
     if (!is_always_the_same(finding))
@@ -55,7 +66,9 @@ static const char *name_latecomer(Phrases *p, const Finding *finding)
     if (finding->instances <= 1)
         return phrase(p, " %s arrives last%s.", wording_thread(p, cause), reason);
     return phrase(p, " %s arrives last in %s of %s%s.", wording_thread(p, cause),
-                  phrase_percent(p, (double)cause->times / (double)finding->instances),
+                  cause->times == finding->instances
+                      ? "each"
+                      : phrase_percent(p, (double)cause->times / (double)finding->instances),
                   phrase_count(p, finding->instances, "visit"), reason);
 }
 
@@ -121,8 +134,9 @@ static Words lone_worker(Phrases *p, const Finding *finding, const Region *giver
                                   "schedule(dynamic).")};
 }
 
-static Words lack_of_tasks(Phrases *p, const Finding *finding, const Region *giver)
+static Words lack_of_tasks(Phrases *p, const Evidence *evidence, const Region *giver)
 {
+    const Finding *finding = evidence->finding;
     const char *waiting =
         phrase(p, "Threads wait %s %s", wording_time(p, finding), whereabouts(finding->region));
     if (finding->cause.activity == PROPERTY_TASK_OVERHEAD)
@@ -133,6 +147,14 @@ static Words lack_of_tasks(Phrases *p, const Finding *finding, const Region *giv
                                   : phrase(p, "the tasks of %s", phrase_region(p, giver))),
                        "Create the tasks sooner: move the work that comes before or between them "
                        "into tasks too, or let several threads create them."};
+    if (finding->region->kind == KIND_TASKWAIT && !region_has_clause(giver, "depend") &&
+        evidence->cause_visits / PLENTY_OF_TASKS > p->analysis->threads &&
+        finding->instances < evidence->visits / PLENTY_OF_TASKS)
+        return (Words){"thread idles at a taskwait while tasks abound",
+                       phrase(p, "%s, while others work through %s and those below them.", waiting,
+                              phrase_region(p, giver)),
+                       "At a taskwait, GCC's library runs only the waiting task's own children. "
+                       "Create many tasks at the top level, with plain calls below a cut-off."};
     const char *advice = "Split the longest tasks, or create them first.";
     if (region_has_clause(giver, "depend"))
         advice = "Their dependences leave too few ready at once. Split the tasks on the longest "
@@ -158,7 +180,7 @@ static Words choose_cure(Phrases *p, const Evidence *evidence, const Region *giv
     const Finding *finding = evidence->finding;
     const Cause *cause = &finding->cause;
     if (is_tasking(giver) && (!is_held_up(cause) || cause->activity == PROPERTY_TASK_OVERHEAD))
-        return lack_of_tasks(p, finding, giver);
+        return lack_of_tasks(p, evidence, giver);
     if (is_held_up(cause))
         return (Words){"wait for a thread that was held up", NULL,
                        phrase(p, "The work may be even. Mend the loss of kind %s in %s first.",

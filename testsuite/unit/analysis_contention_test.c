@@ -131,7 +131,30 @@ static void finds_threads_that_share_a_cpu(void)
     EXPECT_TOTAL(asleep, PROPERTY_SHARED_CPU, 4);
 }
 
-UNIT_MAIN(UNIT_TEST(charges_a_convoy_to_its_critical),
+/* No script can make the budget skip visits, so the profile is given some that the trace lacks. */
+static void estimates_the_visits_that_the_trace_left_out(void)
+{
+    g_autofree char *played =
+        case_script(TEAM_OF_TWO "0: 10 atomic_enter A; 11 atomic_exit A; 100 parallel_end P\n"
+                                "1: 100 parallel_end P\n0: 100 parallel_join P t; 101 exit\n");
+    Run *run = scripted_run(played);
+    for (unsigned i = 0; i < run_thread(run, 0)->profile->len; i++) {
+        PathValues *entry = thread_entry(run_thread(run, 0), i);
+        if (entry->path->region->kind == KIND_PARALLEL)
+            entry->values.self -= 0.039;
+        if (entry->path->region->kind == KIND_ATOMIC)
+            values_add(&entry->values,
+                       &(Values){.visits = 39, .skipped_visits = 39, .self = 0.039});
+    }
+    g_auto(Case) test = case_of_run(run);
+    EXPECT_TOTAL(test, PROPERTY_ATOMIC_AND_FLUSH, 40);
+    EXPECT_TOTAL(test, PROPERTY_TIME, 202);
+    CU_ASSERT(test.analysis->estimated[PROPERTY_OVERHEAD]);
+    CU_ASSERT(case_finding(&test, PROPERTY_ATOMIC_AND_FLUSH, 75)->estimated);
+}
+
+UNIT_MAIN(UNIT_TEST(estimates_the_visits_that_the_trace_left_out),
+          UNIT_TEST(charges_a_convoy_to_its_critical),
           UNIT_TEST(blames_another_critical_of_the_same_name),
           UNIT_TEST(blames_the_long_holder_of_a_lock_not_the_last), UNIT_TEST(tells_locks_apart),
           UNIT_TEST(finds_the_queue_at_ordered), UNIT_TEST(finds_the_wait_at_a_doacross_sink),

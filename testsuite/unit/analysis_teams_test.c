@@ -196,8 +196,9 @@ static void names_the_thread_that_a_killed_run_waited_for(void)
     EXPECT_TOTAL(test, PROPERTY_TIME, 100);
     EXPECT_MS(case_finding(&test, PROPERTY_WAIT_AT_EXPLICIT_BARRIER, 25)->time, 40);
     CU_ASSERT(case_finding(&test, PROPERTY_WAIT_AT_EXPLICIT_BARRIER, 25)->cause.thread == 1);
-    CU_ASSERT_FATAL(test.analysis->notes->len > 0);
+    CU_ASSERT_FATAL(test.analysis->notes->len == 2);
     EXPECT_WORDS(g_ptr_array_index(test.analysis->notes, 0), "cut short");
+    EXPECT_WORDS(g_ptr_array_index(test.analysis->notes, 1), "thread 0 in the barrier at a.c:25.");
 }
 
 static void does_not_guess_what_it_cannot_see(void)
