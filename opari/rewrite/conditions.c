@@ -34,6 +34,7 @@ static const struct {
     {"kept_barrier", FACT_KEPT_BARRIER},
     {"binds_team", FACT_BINDS_TEAM},
     {"iterations", FACT_ITERATIONS},
+    {"scans", FACT_SCANS},
     {"moves", FACT_MOVES},
     {"guarded", FACT_GUARDED},
     {"exposed", FACT_EXPOSED},

@@ -28,8 +28,7 @@ static unsigned barrier_facts(const Site *site, bool ends_region)
     if (clauses_find(site->clauses, "nowait"))
         return 0;
     if (site->construct->cancellable || needs_cancellable_barrier(site->construct) ||
-        clauses_find(site->clauses, "copyprivate") || has_reduction_with(site, "task") ||
-        has_reduction_with(site, "inscan"))
+        clauses_find(site->clauses, "copyprivate") || has_reduction_with(site, "task"))
         return FACT_KEPT_BARRIER;
     return FACT_MOVED_BARRIER | (ends_region ? FACT_MERGED_BARRIER : FACT_EXPLICIT_BARRIER);
 }
@@ -59,6 +58,7 @@ static unsigned facts_of_clauses(const Site *site)
 {
     const Clause *restriction = clauses_find(site->clauses, "default");
     return fact_if(restriction && !clause_argument_is(restriction, "shared"), FACT_RESTRICTED) |
+           fact_if(has_reduction_with(site, "inscan"), FACT_SCANS) |
            fact_if(g_str_equal(site->leaf, "task") && clauses_find(site->clauses, "untied") &&
                        site->job->input->family != FAMILY_GCC,
                    FACT_MOVES) |

@@ -56,7 +56,8 @@ typedef enum {
     FACT_INTERRUPTIBLE = 1 << 19,
     FACT_MUTED = 1 << 20,
     FACT_COMPANION = 1 << 21,
-    FACT_DECLARED = 1 << 22
+    FACT_DECLARED = 1 << 22,
+    FACT_SCANS = 1 << 23
 } Fact;
 
 typedef struct {

@@ -125,6 +125,8 @@ bool source_file_preprocess(const SourceFile *file, SourceFile *expanded)
     expanded->input.text = expanded->text->str;
     expanded->input.length = expanded->text->len;
     expanded->input.preprocessed = true;
+    /* The two spell one of their first line markers differently. */
+    expanded->input.family = strstr(text, "\"<command line>\"") ? FAMILY_CLANG : FAMILY_GCC;
     expanded->input.offloading = asks_for_offloading(file->input.compiler_flags);
     return true;
 }

@@ -249,6 +249,10 @@ static const char *place_clauses(Split *split)
     if (directive_has_leaf(directive, "loop") && directive_clause(directive, "allocate") &&
         directive_clause(directive, "firstprivate"))
         return "its allocate clause may belong to either leaf";
+    const Clause *reduction = directive_clause(directive, "reduction");
+    if (reduction && clause_has_modifier(reduction, "inscan") &&
+        split->job->input->family != FAMILY_GCC)
+        return "Clang 14 computes a wrong scan once the loop is split from its parallel directive";
     for (guint i = 0; i < directive->clauses->len; i++)
         if (!place_clause(split, directive->clauses->pdata[i]))
             return "one of its clauses belongs to none of its leaves";

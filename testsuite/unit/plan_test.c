@@ -84,6 +84,8 @@ static void a_default_clause_still_shares_what_inner_clauses_use(void)
     expect_directives(FAMILY_CLANG, "@parallel for default(none) linear(x: step)" LOOP,
                       "parallel|for linear(x: step) nowait");
     expect_measured("@parallel for simd default(private) collapse(N)" LOOP, "o");
+    expect_directives(FAMILY_GCC, "@master taskloop in_reduction(+: s)" LOOP,
+                      "master|taskloop in_reduction(+: s)");
 }
 
 static void only_clang_works_a_chunk_out_before_the_fork(void)
