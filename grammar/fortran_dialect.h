@@ -6,6 +6,9 @@
 
 enum { FORTRAN_FIXED_MARGIN = 6 }; /* the columns of the label and the continuation mark */
 
+/* Has gfortran print the folder of its own headers, which it does not search under -E. */
+#define FORTRAN_HEADERS_QUERY "-print-file-name=finclude"
+
 typedef struct {
     bool fixed_form;
     unsigned line_length; /* 0 if there is no limit */

@@ -80,6 +80,17 @@ bool source_file_open(SourceFile *file, const char *path, char **flags)
     return true;
 }
 
+static char *find_fortran_headers(char **compiler)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)compiler);
+    g_strv_builder_add(builder, FORTRAN_HEADERS_QUERY);
+    g_auto(GStrv) query = g_strv_builder_end(builder);
+    char *answer = NULL;
+    g_spawn_sync(NULL, query, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &answer, NULL, NULL, NULL);
+    return answer ? g_strchomp(answer) : g_strdup(".");
+}
+
 static GStrv preprocessor_command(const RewriteInput *input, GError **error)
 {
     const char *chosen = g_getenv(languages[input->language].variable);
@@ -91,7 +102,8 @@ static GStrv preprocessor_command(const RewriteInput *input, GError **error)
     g_strv_builder_addv(command, (const char **)compiler);
     g_strv_builder_add_many(command, "-E", "-fopenmp", REWRITE_POMP_DEFINITION, NULL);
     g_strv_builder_addv(command, (const char **)input->compiler_flags);
-    g_autofree char *headers = installation_path("include");
+    g_autofree char *headers = input->language == LANGUAGE_FORTRAN ? find_fortran_headers(compiler)
+                                                                   : installation_path("include");
     g_strv_builder_add_many(command, "-idirafter", headers, "-x", languages[input->language].name,
                             input->path, NULL);
     return g_strv_builder_end(command);

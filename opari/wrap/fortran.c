@@ -1,6 +1,7 @@
 #include "opari/wrap/fortran.h"
 
 #include "opari/rewrite/syntax.h"
+#include "opari/wrap/process.h"
 
 bool fortran_is_input(const Argument *argument)
 {
@@ -19,6 +20,15 @@ FortranDialect fortran_dialect(const Invocation *invocation, const Argument *inp
 {
     g_autoptr(Words) flags = invocation_parser_flags(invocation, input, 0);
     return fortran_dialect_of(input->word, words_vector(flags));
+}
+
+void fortran_add_own_headers(Words *command, const Invocation *invocation)
+{
+    g_autoptr(Words) query = invocation_start_command(invocation);
+    words_add(query, FORTRAN_HEADERS_QUERY, NULL);
+    g_auto(Captured) answer = process_capture(query);
+    if (g_path_is_absolute(g_strchomp(answer.out->str)))
+        words_add(command, "-idirafter", answer.out->str, NULL);
 }
 
 GString *fortran_name_text(const GString *text, const char *source)

@@ -9,6 +9,9 @@ bool fortran_is_input(const Argument *argument);
 bool fortran_is_compiled(const Invocation *invocation);
 FortranDialect fortran_dialect(const Invocation *invocation, const Argument *input);
 
+/* Lets #include find omp_lib.h under -E, as it does when the file is compiled. */
+void fortran_add_own_headers(Words *command, const Invocation *invocation);
+
 /* A copy of the text that begins with a line marker, which names the source if it is a new one. */
 GString *fortran_name_text(const GString *text, const char *source);
 

@@ -76,7 +76,9 @@ static Captured run_on_source(const Invocation *invocation, const Argument *inpu
 {
     g_autoptr(Words) command = preprocess_start_command(invocation);
     add_options(command, invocation);
-    if (!fortran_is_input(input))
+    if (fortran_is_input(input))
+        fortran_add_own_headers(command, invocation);
+    else
         words_add(command, "-dD", NULL);
     dependencies_add_options(command, invocation);
     if (input->x_name)

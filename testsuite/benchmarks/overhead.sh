@@ -36,6 +36,9 @@ all_variants=(
     'Opari, trace|opari|POMP_MODE=trace'
     'Opari, trace of every visit|opari|POMP_MODE=trace POMP_BUDGET=0'
     'Opari, off|opari|POMP_MODE=off'
+    'Fortran, default|fortran|'
+    'Fortran, every visit timed|fortran|POMP_BUDGET=0'
+    'Fortran, trace|fortran|POMP_MODE=trace'
     'Score-P, profile|scorep|SCOREP_TOTAL_MEMORY=1G'
     'Score-P, trace|scorep|SCOREP_TOTAL_MEMORY=1G SCOREP_ENABLE_PROFILING=0 SCOREP_ENABLE_TRACING=1'
     'TAU, flat profile|tau|'
@@ -75,7 +78,7 @@ take_turns() {
         for variant in "${all_variants[@]}"; do
             IFS='|' read -r title tool prefix <<<"$variant"
             [[ -x $tool/$1 ]] || continue
-            [[ $tool == plain || $tool == opari ]] || ((round < $3)) || continue
+            [[ $tool == plain || $tool == opari || $tool == fortran ]] || ((round < $3)) || continue
             if run "$prefix" "$folder/$tool/$1"; then
                 "$4" "$title" "$1"
             else
@@ -128,9 +131,18 @@ tabulate() {
         }'
 }
 
+build_fortran_constructs() {
+    [[ $cc == gcc ]] && command -v gfortran >/dev/null || return 0
+    mkdir fortran
+    gfortran -O2 -fopenmp -DBATCH='"plain"' -c "$sources/constructs.F90" -o fortran/plain.o
+    opari-fc -O2 -fopenmp -DBATCH='"measured"' -c "$sources/constructs.F90" -o fortran/measured.o
+    opari-cc gcc -O2 -fopenmp "$sources/fortran.c" driver.o fortran/*.o -o fortran/constructs
+}
+
 compare_constructs() {
     "$cc" -O2 -fopenmp -c "$sources"/{driver,constructs}.c
     build "$sources/constructs.c" -DMEASURED "$folder"/{driver,constructs}.o
+    build_fortran_constructs
     take_turns constructs "$rounds" "$peer_rounds" record_constructs >figures
     tabulate 'Nanoseconds that a plain visit takes, and that each tool adds' 0.5 \
         'sprintf("%.1f", value)' <figures

@@ -14,6 +14,7 @@ test_c_with_gcc() { check_folder c gcc; }
 test_c_with_clang() { check_folder c clang; }
 test_cxx_with_gcc() { check_folder c++ g++; }
 test_cxx_with_clang() { check_folder c++ clang++; }
+test_fortran_with_gfortran() { check_folder fortran gfortran; }
 
 test_a_wrong_count_is_noticed() {
     sed 's/expect: critical 2/expect: critical 3/' "$ROOT/testsuite/cases/c/macro-as-body.c" >wrong.c

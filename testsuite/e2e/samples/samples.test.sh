@@ -54,6 +54,21 @@ test_stages() {
     cmp output wanted
 }
 
+test_weather() {
+    cp "$ROOT"/samples/weather/{Makefile,weather.f90} .
+    expect_status 0 make
+    expect_equal "$(cat err)" "" "messages"
+    gfortran -O2 -fopenmp weather.f90 -o plain
+    ./plain 3 >wanted
+    expect_status 2 ./weather 0
+    expect_visits for 6 "$PWD/weather" 3
+    cmp output wanted
+    sed -i 's/schedule(static)/schedule(dynamic)/; /inst begin(advect)/a !$omp parallel do' weather.f90
+    expect_status 0 make
+    expect_visits for 12 "$PWD/weather" 3
+    cmp output wanted
+}
+
 test_printer() {
     cp "$ROOT"/samples/printer/{Makefile,*.c} .
     expect_status 0 make
