@@ -1,5 +1,7 @@
 #include "opari/read/merge.h"
 
+#include "opari/read/mpi.h"
+#include "opari/read/sites.h"
 #include "runtime/include/opari/pomp.h"
 
 #include <math.h>
@@ -12,6 +14,7 @@ typedef struct {
     Run *run;
     GHashTable *regions; /* by id and part */
     GHashTable *paths;   /* by parent and region */
+    Sites *sites;
 } Merger;
 
 static guint hash_region(gconstpointer key)
@@ -133,7 +136,9 @@ static Values node_values(const SnapshotNode *node, const Region *region)
                     .skipped_time = node->skipped_time,
                     .overhead = MIN(node->overhead, node->self),
                     .bytes_sent = node->bytes_sent,
-                    .bytes_received = node->bytes_received};
+                    .bytes_received = node->bytes_received,
+                    .messages_sent = node->messages_sent,
+                    .messages_received = node->messages_received};
 }
 
 /* A thread that is no worker is in the program itself whenever it is in no region. */
@@ -220,8 +225,12 @@ static void merge_threads(const Merger *merger, Process *process)
     static const SnapshotThread silent_thread = {.forker = SNAPSHOT_NONE};
     const Snapshot *snapshot = process->snapshot;
     g_autofree const Region **regions = g_new(const Region *, snapshot->region_count);
-    for (uint32_t index = 0; index < snapshot->region_count; index++)
-        regions[index] = merge_region(merger, &snapshot->regions[index]);
+    for (uint32_t index = 0; index < snapshot->region_count; index++) {
+        SnapshotRegion source = snapshot->regions[index];
+        if (source.address)
+            source = sites_resolve(merger->sites, &snapshot->regions[index]);
+        regions[index] = merge_region(merger, &source);
+    }
 
     unsigned count = MAX(snapshot->thread_count, 1);
     g_autofree const SnapshotThread **sources = g_new(const SnapshotThread *, count);
@@ -234,19 +243,23 @@ static void merge_threads(const Merger *merger, Process *process)
 
 static Process *add_process(Run *run, Snapshot *snapshot)
 {
-    Nanos start = (Nanos)MIN(snapshot->start_realtime - (uint64_t)run->origin, LONGEST_SPAN);
+    ClockLine clock = clock_line(snapshot);
+    Nanos start = (Nanos)MIN(clock.start - (uint64_t)run->origin, LONGEST_SPAN);
     Process *process = g_new(Process, 1);
-    *process = (Process){.index = run->processes->len,
-                         .rank = (int)MIN(snapshot->rank, G_MAXINT),
-                         .pid = (int)snapshot->pid,
-                         .host = snapshot->host,
-                         .state = snapshot->state,
-                         .traced = snapshot->traced,
-                         .start = start,
-                         .end = start + (Nanos)MIN(snapshot->end, LONGEST_SPAN),
-                         .cpus = snapshot->cpus,
-                         .threads = g_ptr_array_new_with_free_func(thread_free),
-                         .snapshot = snapshot};
+    *process =
+        (Process){.index = run->processes->len,
+                  .rank = (int)MIN(snapshot->rank, G_MAXINT),
+                  .pid = (int)snapshot->pid,
+                  .host = snapshot->host,
+                  .state = snapshot->state,
+                  .traced = snapshot->traced,
+                  .start = start,
+                  .end = start + merge_span((Nanos)MIN(snapshot->end, LONGEST_SPAN), clock.drift),
+                  .drift = clock.drift,
+                  .communicators = communicators_read(snapshot),
+                  .cpus = snapshot->cpus,
+                  .threads = g_ptr_array_new_with_free_func(thread_free),
+                  .snapshot = snapshot};
     g_ptr_array_add(run->processes, process);
     run->duration = MAX(run->duration, process->end);
     run->traced |= process->traced;
@@ -267,7 +280,7 @@ static int64_t earliest_start(const GPtrArray *snapshots)
     uint64_t earliest = G_MAXINT64;
     for (unsigned index = 0; index < snapshots->len; index++) {
         const Snapshot *snapshot = g_ptr_array_index(snapshots, index);
-        earliest = MIN(earliest, snapshot->start_realtime);
+        earliest = MIN(earliest, clock_line(snapshot).start);
     }
     return (int64_t)earliest;
 }
@@ -282,7 +295,8 @@ void merge_snapshots(Run *run, GPtrArray *snapshots)
 
     g_autoptr(GHashTable) regions = g_hash_table_new(hash_region, same_region);
     g_autoptr(GHashTable) paths = g_hash_table_new(hash_path, same_path);
-    Merger merger = {run, regions, paths};
+    g_autoptr(Sites) sites = sites_new(run);
+    Merger merger = {run, regions, paths, sites};
     for (unsigned index = 0; index < snapshots->len; index++)
         merge_threads(&merger, add_process(run, g_ptr_array_index(snapshots, index)));
     link_children(run);

@@ -26,12 +26,15 @@ void values_add(Values *sum, const Values *more)
     sum->overhead += more->overhead;
     sum->bytes_sent += more->bytes_sent;
     sum->bytes_received += more->bytes_received;
+    sum->messages_sent += more->messages_sent;
+    sum->messages_received += more->messages_received;
 }
 
 static void process_free(gpointer data)
 {
     Process *process = data;
     g_ptr_array_unref(process->threads);
+    g_array_unref(process->communicators);
     snapshot_free(process->snapshot);
     g_free(process);
 }

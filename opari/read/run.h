@@ -49,6 +49,8 @@ typedef struct {
     double overhead;         /* the part of self that measuring is estimated to have cost */
     uint64_t bytes_sent;
     uint64_t bytes_received;
+    uint64_t messages_sent; /* from one rank to another; bytes also count collectives */
+    uint64_t messages_received;
 } Values;
 
 void values_add(Values *sum, const Values *more);
@@ -85,9 +87,11 @@ struct Process {
     bool traced;
     Nanos start;
     Nanos end;
-    unsigned cpus;      /* how many it was allowed to run on; 0 if that is unknown */
-    GPtrArray *threads; /* Thread; never empty */
-    Snapshot *snapshot; /* has the rest: arguments, budget, faults, the trace's end */
+    double drift;          /* of its clock: see mpi.h */
+    GArray *communicators; /* Communicator, by number */
+    unsigned cpus;         /* how many it was allowed to run on; 0 if that is unknown */
+    GPtrArray *threads;    /* Thread; never empty */
+    Snapshot *snapshot;    /* has the rest: arguments, budget, faults, the trace's end */
 };
 
 typedef struct {

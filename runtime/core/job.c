@@ -65,7 +65,7 @@ static uint64_t hash_hydra_address(uint64_t seed)
     return seed;
 }
 
-static uint64_t launch_identity(void)
+uint64_t job_launch_identity(void)
 {
     static const char *const names[] = {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports",
                                         "PMI_JOBID", "SLURM_JOB_ID"};
@@ -136,7 +136,7 @@ void job_join(Job *job)
     char text[PATH_MAX + MARKER_SIZE];
     if (!inherit(job)) {
         job->asked = 0;
-        job->id = is_launched() ? launch_identity()
+        job->id = is_launched() ? job_launch_identity()
                                 : hash_number(process->now.start_realtime) + (uint64_t)getpid();
     }
     follow_pomp_dir(job);

@@ -13,6 +13,9 @@ void job_join(Job *job);
  */
 int job_claim_folder(Job *job, char folder[PATH_MAX]);
 
+/* What the ranks of one launch have in common. */
+uint64_t job_launch_identity(void);
+
 /* As the launcher gives them before MPI_Init; both 0 without a launcher. */
 void job_rank(uint32_t *rank, uint32_t *ranks);
 

@@ -2,6 +2,7 @@
 #include "runtime/core/layer.h"
 
 #include "runtime/core/guest.h"
+#include "runtime/core/job.h"
 #include "runtime/core/process.h"
 #include "runtime/core/store.h"
 #include "runtime/core/warm.h"
@@ -36,23 +37,28 @@ bool pomp_layer_begin(Region *region)
            (lane->thread.top->state & FRAME_TRACED);
 }
 
-void pomp_layer_place(Region *region, uint64_t address)
-{
-    if (pomp_layer_is_measuring())
-        tree_region(region, address);
-}
-
-void pomp_layer_count_bytes(uint64_t sent, uint64_t received)
+HOT void count(bool sent, uint64_t messages, uint64_t bytes)
 {
     Lane *lane = lane_claim();
     if (!lane)
         return;
     const Frame *top = lane->thread.top;
     if (!(top->state & FRAME_HIDDEN)) {
-        tree_home_of(top->node)->bytes_sent += sent;
-        tree_home_of(top->node)->bytes_received += received;
+        Node *node = tree_home_of(top->node);
+        *(sent ? &node->messages_sent : &node->messages_received) += messages;
+        *(sent ? &node->bytes_sent : &node->bytes_received) += bytes;
     }
     lane_release(lane);
+}
+
+void pomp_layer_count_sent(uint64_t messages, uint64_t bytes)
+{
+    count(true, messages, bytes);
+}
+
+void pomp_layer_count_received(uint64_t messages, uint64_t bytes)
+{
+    count(false, messages, bytes);
 }
 
 void pomp_layer_event(unsigned type, bool fresh, const uint64_t *values, unsigned count)
@@ -96,6 +102,16 @@ void pomp_layer_set_rank(uint32_t rank, uint32_t ranks)
         record->sequence = 0;
     record->rank = rank;
     record->ranks = ranks;
+}
+
+Launch pomp_layer_launch(void)
+{
+    Launch launch = {.folder = process->now.folder,
+                     .id = job_launch_identity(),
+                     .start_monotonic = process->now.start_monotonic,
+                     .start_realtime = process->now.start_realtime};
+    job_rank(&launch.rank, &launch.ranks);
+    return launch;
 }
 
 uint64_t pomp_layer_moment(void)

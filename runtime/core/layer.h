@@ -25,13 +25,15 @@ bool pomp_layer_is_tracing(void);
 bool pomp_layer_begin(const struct pomp_region *region);
 
 /*
- * Registers a region that is a call site, before its first visit: its file is an object's path, and
- * address is in that object.
+ * The region for a call that returns to this address, or null if the thread records nothing now.
+ * Both strings must last, and a routine's name must always be at the same address.
  */
-void pomp_layer_place(const struct pomp_region *region, uint64_t address);
+const struct pomp_region *pomp_layer_site(const char *kind, const char *name,
+                                          const void *return_address);
 
-/* Adds to the bytes of the innermost open region. */
-void pomp_layer_count_bytes(uint64_t sent, uint64_t received);
+/* Add to the totals of the innermost open region. */
+void pomp_layer_count_sent(uint64_t messages, uint64_t bytes);
+void pomp_layer_count_received(uint64_t messages, uint64_t bytes);
 
 /*
  * Traces a TRACE_LAYER event with up to TRACE_MAX_VALUES values, which take less room when small.
@@ -43,6 +45,18 @@ void pomp_layer_event(unsigned type, bool fresh, const uint64_t *values, unsigne
 void pomp_layer_note(unsigned type, const void *data, uint32_t size);
 
 void pomp_layer_set_rank(uint32_t rank, uint32_t ranks);
+
+/* What a measuring process knows of its job before any communication. */
+typedef struct {
+    const char *folder;
+    uint64_t id; /* of the launch: a folder can hold several */
+    uint32_t rank;
+    uint32_t ranks;           /* 0 under an unknown launcher */
+    uint64_t start_monotonic; /* moment 0 */
+    uint64_t start_realtime;
+} Launch;
+
+Launch pomp_layer_launch(void);
 
 /* The present moment as snapshot.h counts: nanoseconds since the process began measuring. */
 uint64_t pomp_layer_moment(void);

@@ -10,14 +10,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const size_t record_sizes[] = {[0] = sizeof(Node), /* a tree's root has no type */
-                                      [RECORD_PROCESS] = sizeof(ProcessRecord),
-                                      [RECORD_REGION] = sizeof(RegionRecord),
-                                      [RECORD_NOTE] = sizeof(NoteRecord),
-                                      [RECORD_THREAD] = sizeof(ThreadRecord),
-                                      [RECORD_NODE] = sizeof(Node),
-                                      [RECORD_STACK] = sizeof(StackRecord),
-                                      [RECORD_TEAM] = sizeof(Team)};
+static const size_t record_sizes[] = {
+    [0] = offsetof(Node, messages_sent), /* a tree's root has no type */
+    [RECORD_PROCESS] = sizeof(ProcessRecord),
+    [RECORD_REGION] = sizeof(RegionRecord),
+    [RECORD_NOTE] = sizeof(NoteRecord),
+    [RECORD_THREAD] = sizeof(ThreadRecord),
+    [RECORD_NODE] = offsetof(Node, messages_sent),
+    [RECORD_STACK] = sizeof(StackRecord),
+    [RECORD_TEAM] = sizeof(Team)};
 
 void *list_append(List *list, size_t item_size)
 {

@@ -154,6 +154,10 @@ struct Node {
     uint32_t hosted; /* tasks that were clocked for its sake since then */
     uint64_t lending_from;
     struct Team *teams;
+
+    /* A record may end before these. */
+    uint64_t messages_sent;
+    uint64_t messages_received;
 };
 
 /* One team at a time uses this; it tells the workers when their closing barrier ended. */
@@ -270,7 +274,7 @@ static inline uint64_t pace_end(const Pace *pace)
     return pace->mark + (uint64_t)pace->since * pace->step;
 }
 
-_Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 256 && sizeof(Team) == 56 &&
+_Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 272 && sizeof(Team) == 56 &&
                    sizeof(Frame) == 88 && sizeof(ThreadRecord) == 72,
                "the run format is laid out for 64-bit machines, and must not change by accident");
 

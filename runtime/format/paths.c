@@ -92,12 +92,16 @@ static bool add_node(Builder *builder, const Node *node)
     uint32_t index = thread->node_count++;
     thread->traced_nodes[node->number] = index;
     builder->sources[node->thread][index].record = node;
-    thread->nodes[index] = (SnapshotNode){.parent = parent,
-                                          .region = region,
-                                          .visits = node->visits,
-                                          .skipped_visits = skipped_visits(node),
-                                          .bytes_sent = node->bytes_sent,
-                                          .bytes_received = node->bytes_received};
+    bool has_messages = node->record.size >= sizeof *node;
+    thread->nodes[index] =
+        (SnapshotNode){.parent = parent,
+                       .region = region,
+                       .visits = node->visits,
+                       .skipped_visits = skipped_visits(node),
+                       .bytes_sent = node->bytes_sent,
+                       .bytes_received = node->bytes_received,
+                       .messages_sent = has_messages ? node->messages_sent : 0,
+                       .messages_received = has_messages ? node->messages_received : 0};
     SnapshotRegion *described = (SnapshotRegion *)builder->regions.items + region;
     if (strcmp(described->kind, "user") == 0)
         described->unclosed += node->unclosed;

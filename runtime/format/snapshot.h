@@ -52,8 +52,9 @@ typedef struct {
     const char *clauses;
     uint32_t first_line;
     uint32_t last_line;
-    uint32_t flags;    /* the POMP_ bits of opari/pomp.h */
-    uint64_t address;  /* if not 0, a call site: file is an object, and this an address in it */
+    uint32_t flags; /* the POMP_ bits of opari/pomp.h */
+    uint64_t
+        address; /* if not 0, a call returns here in the object file; clauses is its build id */
     uint64_t unclosed; /* visits that had no end call of their own, for kind "user" */
 } SnapshotRegion;
 
@@ -80,6 +81,8 @@ typedef struct {
     double overhead;         /* the part of self that measuring is thought to have added */
     uint64_t bytes_sent;
     uint64_t bytes_received;
+    uint64_t messages_sent; /* from one rank to another; bytes also count collectives */
+    uint64_t messages_received;
 } SnapshotNode;
 
 typedef struct TraceExtent TraceExtent;

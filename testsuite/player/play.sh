@@ -11,6 +11,12 @@ play() {
     ((status == 0 || status == 137)) || fail "the player ended with $status: $(cat play.err)"
 }
 
+# play_rank RANK RANKS [FOLDER]: traces standard input as one rank of a job.
+play_rank() {
+    { echo "0 0 mpi_rank $1 $2" && cat; } |
+        OMPI_COMM_WORLD_RANK=$1 OMPI_COMM_WORLD_SIZE=$2 play - "${3:-run}"
+}
+
 # expect_json FILE JQ-FILTER WANTED
 expect_json() {
     expect_equal "$(jq -c "$2" "$1")" "$3" "$2"

@@ -3,7 +3,7 @@
  * The steps run one at a time, each on its own thread, and this program's clock and CPU number
  * replace the C library's. So tests get true run files whose every timestamp they chose.
  */
-#include "testsuite/player/script.h"
+#include "testsuite/player/mpi_steps.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -109,6 +109,8 @@ static void perform_step(void)
         raise(SIGKILL);
     else if (g_str_equal(step->call, "parallel_begin"))
         pomp_parallel_begin(step->region, *labelled(), atoi(argument(1)), atoi(argument(2)));
+    else if (g_str_has_prefix(step->call, "mpi_"))
+        mpi_step_perform(step, (gint64)CLOCK_START_SECONDS * BILLION);
     else
         call_runtime();
 }

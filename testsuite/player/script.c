@@ -1,6 +1,7 @@
 #include "testsuite/player/script.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,7 +25,7 @@ static unsigned parse_flags(const char *list)
     return g_parse_debug_string(list, flags, G_N_ELEMENTS(flags));
 }
 
-static const char *find_setting(char **words, const char *key)
+const char *script_setting(char **words, const char *key)
 {
     for (; *words; words++)
         if (g_str_has_prefix(*words, key))
@@ -43,16 +44,16 @@ static struct pomp_region *parse_region(char **words)
     unsigned first_line = (unsigned)strtoul(lines, &lines, 10);
     struct pomp_region *region = g_new(struct pomp_region, 1);
     *region = (struct pomp_region){.version = POMP_DESCRIPTOR_VERSION,
-                                   .flags = parse_flags(find_setting(words, "flags=")),
+                                   .flags = parse_flags(script_setting(words, "flags=")),
                                    .id = (g_str_hash(identity) + 1ULL) * 0x9e3779b97f4a7c15ULL,
                                    .kind = words[1],
-                                   .name = g_strcompress(find_setting(words, "name=")),
+                                   .name = g_strcompress(script_setting(words, "name=")),
                                    .file = g_strcompress(words[2]),
                                    .first_line = first_line,
                                    .last_line =
                                        *lines ? (unsigned)strtoul(lines + 1, NULL, 10) : first_line,
-                                   .function = find_setting(words, "function="),
-                                   .clauses = find_setting(words, "clauses=")};
+                                   .function = script_setting(words, "function="),
+                                   .clauses = script_setting(words, "clauses=")};
     return region;
 }
 
@@ -61,7 +62,8 @@ static Step parse_step(char **words, GHashTable *regions)
     if (g_strv_length(words) < 3)
         script_fail("a call needs a time, a thread and a name", words[0]);
     Step step = {script_time(words[0]), (unsigned)atoi(words[1]), words[2], NULL, words + 3};
-    if (words[3] && !g_str_equal(step.call, "cpu")) {
+    bool is_event = g_str_has_prefix(step.call, "mpi_") && !g_str_equal(step.call, "mpi_begin");
+    if (words[3] && !is_event && !g_str_equal(step.call, "cpu")) {
         step.region = g_hash_table_lookup(regions, *step.arguments++);
         if (!step.region)
             script_fail("no such region", words[3]);

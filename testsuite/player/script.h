@@ -13,6 +13,7 @@
  *   test_lock SITE LOCK RESULT
  *   cpu NUMBER                     the thread moves to that CPU
  *   exit, kill                     the process ends, in order or by SIGKILL
+ *   mpi_...                        see mpi_steps.h
  */
 #ifndef OPARI_TESTSUITE_SCRIPT_H
 #define OPARI_TESTSUITE_SCRIPT_H
@@ -33,6 +34,9 @@ typedef struct {
 GArray *script_read(void);
 
 gint64 script_time(const char *milliseconds);
+
+/* What follows a key such as "name=" among the words, or "". */
+const char *script_setting(char **words, const char *key);
 
 G_NORETURN void script_fail(const char *problem, const char *word);
 

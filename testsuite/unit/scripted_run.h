@@ -10,4 +10,10 @@
 /* The traced run, in a temporary folder that goes when the test program ends. Never NULL. */
 Run *scripted_run(const char *script);
 
+/*
+ * The same for an MPI job: the regions that all ranks share, then each rank's steps, and NULL. A
+ * rank with no steps leaves no file. testsuite/player/mpi_steps.h has the steps for MPI.
+ */
+Run *scripted_job(const char *regions, const char *const *scripts);
+
 #endif
