@@ -1,0 +1,128 @@
+// The run, and the sums over its cells that the views share.
+'use strict';
+
+/** @type {RunData} */
+const run = readData();
+
+const threadTime = run.properties[0].time;
+
+/** The properties below the root. Each has one word and one colour in every view. */
+const categories = run.properties.filter(property => property.parent === 0);
+
+/** For each property, the index of its category. */
+const categoryOf = run.properties.map(property => {
+    while (property.parent > 0) property = run.properties[property.parent];
+    return categories.indexOf(property);
+});
+
+const threads = run.processes.flatMap(process => {
+    const prefix = run.processes.length > 1 ? `${process.title} · ` : '';
+    return Array.from(
+        {length: process.threads},
+        (_, number) => ({process, number, title: `${prefix}thread ${number}`}));
+});
+
+const hosts = [...new Set(run.processes.map(process => process.host))];
+
+/** @returns {Split} */
+function emptySplit() {
+    return categories.map(() => 0);
+}
+
+/**
+ * Sums cells into numbered splits.
+ * @param {Cell[]} cells
+ * @param {number} count
+ * @param {(cell: Cell) => number} slotOf -1 leaves the cell out
+ */
+function splitsOf(cells, count, slotOf) {
+    const splits = Array.from({length: count}, emptySplit);
+    for (const cell of cells) {
+        const slot = slotOf(cell);
+        if (slot >= 0) splits[slot][categoryOf[cell[0]]] += cell[3];
+    }
+    return splits;
+}
+
+/**
+ * Adds each node's descendants to it.
+ * @param {{parent: number}[]} nodes
+ * @param {Split[]} own
+ */
+function inclusiveSplits(nodes, own) {
+    const splits = own.map(split => [...split]);
+    for (let index = nodes.length - 1; index > 0; index--)
+        splits[index].forEach((time, category) => splits[nodes[index].parent][category] += time);
+    return splits;
+}
+
+/**
+ * Which nodes pass the test, or lie below one that does.
+ * @param {{parent: number}[]} nodes
+ * @param {(index: number) => boolean} test
+ */
+function markSubtrees(nodes, test) {
+    /** @type {boolean[]} */
+    const marks = [];
+    nodes.forEach((node, index) => marks.push(test(index) || marks[node.parent] === true));
+    return marks;
+}
+
+/** @param {{parent: number}[]} nodes */
+function childrenOf(nodes) {
+    const children = nodes.map(() => /** @type {number[]} */ ([]));
+    nodes.forEach((node, index) => children[node.parent]?.push(index));
+    return children;
+}
+
+/** @param {number} site */
+function placeOf(site) {
+    return run.sites[site]?.place ?? '';
+}
+
+/**
+ * "for solver.c:12". An idle worker is on no path.
+ * @param {number} path
+ */
+function describePath(path) {
+    return path < 0 ? 'idle' : `${run.paths[path].title} ${placeOf(run.paths[path].site)}`.trim();
+}
+
+/**
+ * "Imbalance › Wait at barrier › Implicit"
+ * @param {number} index
+ * @returns {string}
+ */
+function describeProperty(index) {
+    const {parent, title} = run.properties[index];
+    return parent > 0 ? `${describeProperty(parent)} › ${title}` : title;
+}
+
+/** The time of the constructs on each site's line, without what is nested in them. */
+const siteSplits = splitsOf(run.cells, run.sites.length, cell => run.paths[cell[1]].site);
+
+/**
+ * Each thread's time on some paths and below them.
+ * @param {(path: number) => boolean} test
+ */
+function splitsByThread(test, cells = run.cells) {
+    const inside = markSubtrees(run.paths, test);
+    return splitsOf(cells, threads.length, cell => inside[cell[1]] ? cell[2] : -1);
+}
+
+/**
+ * A choice between all cells and the critical path's.
+ * @param {(cells: Cell[]) => void} choose
+ */
+function cellChoice(choose) {
+    return run.criticalCells.length > 0 &&
+        choice('Count', [['all', 'All threads'], ['critical', 'Critical path']],
+               value => choose(value === 'all' ? run.cells : run.criticalCells));
+}
+
+function mergedPathsNote() {
+    return run.mergedPaths > 0 &&
+        noteList(
+               [`To keep the page small, ${formatCount(run.mergedPaths, 'small call path')} ` +
+                'are merged. Their time is kept, under "small paths, merged".']);
+}

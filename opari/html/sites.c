@@ -1,0 +1,204 @@
+/* A file goes into the page whole while there is room, and else as excerpts around its sites. */
+#include "opari/html/sites.h"
+
+#include "opari/table/text.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    ROOM = 1500000,           /* bytes of source in a page */
+    EXCERPT_RESERVE = 500000, /* the part of that which whole files may not take */
+    LARGEST_WHOLE = 300000,
+    LARGEST_READ = 64 << 20,
+    LINES_AROUND = 12,
+    LONGEST_LINE = 400, /* characters */
+    LINE_COST = 8       /* bytes, beyond a line's text */
+};
+
+typedef struct {
+    const char *path;
+    int index;
+    GArray *lines; /* unsigned: the first lines of its sites */
+    unsigned last_line;
+} File;
+
+struct Sites {
+    const Run *run;
+    Places *places;
+    GHashTable *by_place; /* "LINE FILE" -> its object in list */
+    GHashTable *by_path;  /* File */
+    GPtrArray *files;
+    json_t *list;
+};
+
+static void file_free(gpointer file)
+{
+    g_array_unref(((File *)file)->lines);
+    g_free(file);
+}
+
+Sites *sites_new(const Run *run)
+{
+    Sites *sites = g_new(Sites, 1);
+    *sites = (Sites){run,
+                     run_places(run),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     g_hash_table_new(g_str_hash, g_str_equal),
+                     g_ptr_array_new_with_free_func(file_free),
+                     json_array()};
+    return sites;
+}
+
+void sites_free(Sites *sites)
+{
+    places_free(sites->places);
+    g_hash_table_unref(sites->by_place);
+    g_hash_table_unref(sites->by_path);
+    g_ptr_array_unref(sites->files);
+    json_decref(sites->list);
+    g_free(sites);
+}
+
+static File *file_named(Sites *sites, const char *path)
+{
+    File *file = g_hash_table_lookup(sites->by_path, path);
+    if (!file) {
+        file = g_new(File, 1);
+        *file =
+            (File){path, (int)sites->files->len, g_array_new(FALSE, FALSE, sizeof(unsigned)), 0};
+        g_ptr_array_add(sites->files, file);
+        g_hash_table_insert(sites->by_path, (gpointer)path, file);
+    }
+    return file;
+}
+
+int sites_add(Sites *sites, const char *path, unsigned line, unsigned last_line)
+{
+    if (!*path)
+        return -1;
+    File *file = file_named(sites, path);
+    file->last_line = MAX(file->last_line, line);
+    g_autofree char *key = g_strdup_printf("%u %s", line, path);
+    json_t *site = g_hash_table_lookup(sites->by_place, key);
+    if (!site) {
+        g_autofree char *place = places_describe(sites->places, path, line);
+        site = json_pack("{sI si sI sI so}", "index", (json_int_t)json_array_size(sites->list),
+                         "file", file->index, "line", (json_int_t)line, "lastLine",
+                         (json_int_t)line, "place", text_json(place));
+        json_array_append_new(sites->list, site);
+        g_hash_table_insert(sites->by_place, g_steal_pointer(&key), site);
+        g_array_append_val(file->lines, line);
+    }
+    json_t *last = json_object_get(site, "lastLine");
+    json_integer_set(last, MAX(json_integer_value(last), last_line));
+    return (int)json_integer_value(json_object_get(site, "index"));
+}
+
+/* Under the root, the longest tail of the path wins. */
+static char *locate(const char *path, const char *root)
+{
+    for (const char *tail = path; root && tail; tail = strchr(tail + 1, '/')) {
+        g_autofree char *candidate = g_build_filename(root, tail, NULL);
+        if (g_file_test(candidate, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&candidate);
+    }
+    return g_strdup(path);
+}
+
+static int64_t modified_at(const struct stat *status)
+{
+    return status->st_mtim.tv_sec * G_GINT64_CONSTANT(1000000000) + status->st_mtim.tv_nsec;
+}
+
+/* An executable that was rebuilt after the run says nothing about the one that ran. */
+static const char *judge_age(const Run *run, const struct stat *source)
+{
+    if (modified_at(source) > run->origin)
+        return "changed";
+    struct stat program;
+    bool stale = stat(run_process(run, 0)->snapshot->program, &program) == 0 &&
+                 modified_at(source) > modified_at(&program);
+    return stale ? "stale" : "current";
+}
+
+/* Compilers take LF, CR LF and CR for a line's end, and skip a byte order mark. */
+static GPtrArray *split_lines(char *text)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    if (g_str_has_prefix(text, "\xef\xbb\xbf"))
+        text += 3;
+    while (*text) {
+        g_ptr_array_add(lines, text);
+        char *end = text + strcspn(text, "\r\n");
+        text = end + (g_str_has_prefix(end, "\r\n") ? 2 : *end != '\0');
+        *end = '\0';
+    }
+    return lines;
+}
+
+static void add_line(json_t *text, const GPtrArray *lines, unsigned number, int64_t *room)
+{
+    g_autofree char *key = g_strdup_printf("%u", number);
+    if (number < 1 || number > lines->len || json_object_get(text, key))
+        return;
+    g_autofree char *valid = g_utf8_make_valid(g_ptr_array_index(lines, number - 1), -1);
+    g_autofree char *shown =
+        g_utf8_strlen(valid, -1) > LONGEST_LINE
+            ? g_strdup_printf("%.*s…", (int)(g_utf8_offset_to_pointer(valid, LONGEST_LINE) - valid),
+                              valid)
+            : g_steal_pointer(&valid);
+    json_object_set_new(text, key, json_string(shown));
+    *room -= (int64_t)strlen(shown) + LINE_COST;
+}
+
+static json_t *take_lines(const File *file, const GPtrArray *lines, size_t size, int64_t *room)
+{
+    json_t *text = json_object();
+    int64_t cost = (int64_t)(size + (size_t)lines->len * LINE_COST);
+    bool whole = cost <= MIN(LARGEST_WHOLE, *room - EXCERPT_RESERVE);
+    for (unsigned number = 1; whole && number <= lines->len; number++)
+        add_line(text, lines, number, room);
+    for (unsigned index = 0; !whole && index<file->lines->len && * room> 0; index++) {
+        unsigned line = g_array_index(file->lines, unsigned, index);
+        for (unsigned step = 0; step <= 2 * LINES_AROUND; step++)
+            add_line(text, lines, line + step - LINES_AROUND, room);
+    }
+    return text;
+}
+
+/* Returns the file's state. */
+static const char *add_text(const Run *run, const File *file, const char *root, json_t *object,
+                            int64_t *room)
+{
+    g_autofree char *path = locate(file->path, root);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return "gone";
+    g_autofree char *contents = NULL;
+    gsize size = 0;
+    if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_READ ||
+        !g_file_get_contents(path, &contents, &size, NULL) || strlen(contents) < size)
+        return "unreadable";
+    g_autoptr(GPtrArray) lines = split_lines(contents);
+    json_object_set_new(object, "length", json_integer(lines->len));
+    json_object_set_new(object, "lines", take_lines(file, lines, size, room));
+    return lines->len < file->last_line ? "changed" : judge_age(run, &status);
+}
+
+void sites_export(const Sites *sites, const SourceOptions *options, json_t *page)
+{
+    json_t *files = json_array();
+    int64_t room = ROOM;
+    for (unsigned index = 0; index < sites->files->len; index++) {
+        const File *file = g_ptr_array_index(sites->files, index);
+        json_t *object =
+            json_pack("{so si s{}}", "path", text_json(file->path), "length", 0, "lines");
+        const char *state =
+            options->omit ? "omitted" : add_text(sites->run, file, options->root, object, &room);
+        json_object_set_new(object, "state", json_string(state));
+        json_array_append_new(files, object);
+    }
+    json_object_set(page, "sites", sites->list);
+    json_object_set_new(page, "files", files);
+}

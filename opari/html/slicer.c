@@ -1,0 +1,179 @@
+/* Follows each thread's innermost region, and cuts the analysis's waits out of that. */
+#include "opari/html/slicer.h"
+
+#include "opari/analyze/roles.h"
+#include "opari/read/merge.h"
+#include "opari/read/stream.h"
+
+typedef struct {
+    const Thread *thread;
+    const GArray *waits;
+    unsigned next_wait;
+    Nanos since;
+    const CallPath *path;
+    int cpu;
+    unsigned depth;
+    GArray *tasks; /* unsigned: the task that is running at each depth */
+} Follower;
+
+typedef struct {
+    Run *run;
+    Slices *slices;
+    Role *roles;
+    Follower *followers;   /* the current process's, by number */
+    GHashTable *suspended; /* a task's id -> its number in the page */
+    unsigned last_task;
+    unsigned hidden; /* open taskloops whose tasks make no events */
+    bool off;
+} Slicer;
+
+static unsigned *task_at(Follower *follower, unsigned depth)
+{
+    if (depth >= follower->tasks->len)
+        g_array_set_size(follower->tasks, 2 * depth + 1);
+    return &g_array_index(follower->tasks, unsigned, depth);
+}
+
+static Property leaf_outside_waits(const Slicer *slicer, const CallPath *path)
+{
+    if (slicer->off)
+        return PROPERTY_UNKNOWN;
+    if (!path)
+        return PROPERTY_IDLE_THREADS;
+    const Role *role = &slicer->roles[path->index];
+    return slicer->hidden > 0 && gate_runs_tasks(role->gate) ? PROPERTY_UNKNOWN : role->leaf;
+}
+
+static void add_until(const Slicer *slicer, Follower *follower, Nanos until, const Doing *doing)
+{
+    if (until <= follower->since)
+        return;
+    slices_add(slicer->slices, follower->thread, (Span){follower->since, until}, doing);
+    follower->since = until;
+}
+
+static void advance(const Slicer *slicer, Follower *follower, Nanos until)
+{
+    const Doing plain = {leaf_outside_waits(slicer, follower->path), follower->path, follower->cpu,
+                         *task_at(follower, follower->depth),        NULL,           NULL};
+    for (; follower->next_wait < follower->waits->len; follower->next_wait++) {
+        const PackedWait *wait = &g_array_index(follower->waits, PackedWait, follower->next_wait);
+        if (wait->span.start >= until)
+            break;
+        Doing waiting = plain;
+        waiting.leaf = wait->leaf;
+        waiting.cause = wait->cause ? run_thread(slicer->run, wait->cause - 1U) : NULL;
+        waiting.cause_path = wait->cause_path ? run_path(slicer->run, wait->cause_path - 1) : NULL;
+        add_until(slicer, follower, wait->span.start, &plain);
+        add_until(slicer, follower, MIN(wait->span.end, until), &waiting);
+        if (wait->span.end > until)
+            break;
+    }
+    add_until(slicer, follower, until, &plain);
+}
+
+static void advance_all(const Slicer *slicer, const Process *process, Nanos until)
+{
+    for (unsigned number = 0; number < process->threads->len; number++)
+        advance(slicer, &slicer->followers[number], until);
+}
+
+static void cross_edge(Slicer *slicer, Follower *follower, const Event *event)
+{
+    bool enters = event->type == TRACE_ENTER;
+    if (slicer->roles[event->path->index].hides_tasks) {
+        advance_all(slicer, event->thread->process, event->time);
+        slicer->hidden = enters ? slicer->hidden + 1 : slicer->hidden - 1;
+    }
+    advance(slicer, follower, event->time);
+    follower->path = event->current;
+    follower->depth = event->depth + enters;
+    if (enters) {
+        unsigned outer = *task_at(follower, event->depth);
+        *task_at(follower, follower->depth) =
+            event->path->region->kind == KIND_PARALLEL ? 0 : outer;
+    }
+}
+
+static void start_task(Slicer *slicer, Follower *follower, const Event *event)
+{
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(slicer->suspended, &event->id));
+    g_hash_table_remove(slicer->suspended, &event->id);
+    *task_at(follower, follower->depth) = number ? number : ++slicer->last_task;
+}
+
+static void follow(void *data, const Event *event)
+{
+    Slicer *slicer = data;
+    Follower *follower = &slicer->followers[event->thread->number];
+    switch (event->type) {
+    case TRACE_ENTER:
+    case TRACE_LEAVE:
+        cross_edge(slicer, follower, event);
+        break;
+    case TRACE_CPU:
+        if (follower->cpu >= 0)
+            advance(slicer, follower, event->time);
+        follower->cpu = (int)(event->id & G_MAXINT);
+        break;
+    case TRACE_TASK_BEGIN:
+    case TRACE_TASK_RESUME:
+        start_task(slicer, follower, event);
+        break;
+    case TRACE_TASK_SUSPEND:
+        g_hash_table_insert(slicer->suspended, g_memdup2(&event->id, sizeof event->id),
+                            GUINT_TO_POINTER(*task_at(follower, follower->depth)));
+        break;
+    case TRACE_OFF:
+    case TRACE_ON:
+        advance_all(slicer, event->thread->process, event->time);
+        slicer->off = event->type == TRACE_OFF;
+        break;
+    default:
+        break;
+    }
+}
+
+static int compare_starts(gconstpointer left, gconstpointer right)
+{
+    Nanos a = ((const PackedWait *)left)->span.start;
+    Nanos b = ((const PackedWait *)right)->span.start;
+    return (a > b) - (a < b);
+}
+
+static void cut_process(Slicer *slicer, const Process *process, const GPtrArray *waits,
+                        Progress *progress)
+{
+    unsigned count = process->threads->len;
+    g_autofree Follower *followers = g_new(Follower, count);
+    g_autoptr(GHashTable) suspended =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (unsigned number = 0; number < count; number++) {
+        const Thread *thread = process_thread(process, number);
+        GArray *own = g_ptr_array_index(waits, thread->index);
+        g_array_sort(own, compare_starts);
+        followers[number] = (Follower){.thread = thread,
+                                       .waits = own,
+                                       .since = process->start,
+                                       .cpu = -1,
+                                       .tasks = g_array_new(FALSE, TRUE, sizeof(unsigned))};
+    }
+    Slicer own = *slicer;
+    own.followers = followers;
+    own.suspended = suspended;
+    stream_each(own.run, process, progress, follow, &own);
+    advance_all(&own, process, merge_moment(process, process->snapshot->trace_end));
+    slicer->last_task = own.last_task;
+    for (unsigned number = 0; number < count; number++)
+        g_array_unref(followers[number].tasks);
+}
+
+void slicer_cut(Run *run, const GPtrArray *waits, Slices *slices)
+{
+    g_autofree Role *roles = roles_new(run);
+    Slicer slicer = {.run = run, .slices = slices, .roles = roles};
+    g_auto(Progress) progress = progress_start("Drawing");
+    for (unsigned index = 0; index < run->processes->len; index++)
+        if (run_process(run, index)->traced)
+            cut_process(&slicer, run_process(run, index), waits, &progress);
+}
