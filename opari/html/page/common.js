@@ -50,6 +50,22 @@ function largest(numbers) {
     return numbers.reduce((most, each) => Math.max(most, each), 0);
 }
 
+/**
+ * @template T, K
+ * @param {T[]} items
+ * @param {(item: T, index: number) => K} keyOf
+ */
+function groupBy(items, keyOf) {
+    /** @type {Map<K, T[]>} */
+    const groups = new Map();
+    items.forEach((item, index) => {
+        const key = keyOf(item, index);
+        if (!groups.has(key)) groups.set(key, []);
+        groups.get(key)?.push(item);
+    });
+    return groups;
+}
+
 /** @param {number} value @param {number} least @param {number} most */
 function clamp(value, least, most) {
     return Math.max(least, Math.min(most, value));

@@ -50,17 +50,6 @@ function indexAt(slices, time) {
     return low;
 }
 
-/** @template T, K @param {T[]} items @param {(item: T) => K} keyOf */
-function groupBy(items, keyOf) {
-    /** @type {Map<K, T[]>} */
-    const groups = new Map();
-    for (const item of items) {
-        const key = keyOf(item);
-        groups.get(key)?.push(item) ?? groups.set(key, [item]);
-    }
-    return groups;
-}
-
 /** @param {Slice} a @param {Slice} b */
 function byStart(a, b) {
     return a.start - b.start;

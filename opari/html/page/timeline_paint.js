@@ -170,40 +170,35 @@ class Painter {
         this.slices(slices, floor);
     }
 
-    /** The critical path's parts in view, each on the lane of the slice that it runs through. */
+    /** The critical path's parts in view, each on the lane of the slices that it runs through. */
     criticalParts() {
         const {view} = this;
-        return view.data.criticalPath.flatMap(([thread, first, length]) => {
+        /** @type {{lane: number, start: number, end: number}[]} */
+        const parts = [];
+        for (const [thread, first, length] of view.data.criticalPath) {
             const [start, end] = [Math.max(first, view.start), Math.min(first + length, view.end)];
-            const slices = view.rows[thread];
-            const crossed = start < end ?
-                slices.slice(indexAt(slices, start), indexAt(slices, end - 1) + 1) :
-                [];
-            return crossed.filter(slice => slice.lane >= 0)
-                .map(slice => ({
-                         from: this.edge(Math.max(start, slice.start)),
-                         to: this.edge(Math.min(end, slice.end)),
-                         y: view.laneTop(slice.lane) + BAR_GAP - 4,
-                     }));
-        });
+            const slices = start < end ? view.rows[thread] : [];
+            for (let index = indexAt(slices, start); slices[index]?.start < end; index++) {
+                const {lane, start: from, end: to} = slices[index];
+                if (parts[parts.length - 1]?.lane !== lane)
+                    parts.push({lane, start: Math.max(start, from), end});
+                parts[parts.length - 1].end = Math.min(end, to);
+            }
+        }
+        return parts.filter(part => part.lane >= 0);
     }
 
     /** Its steps from lane to lane are drawn only while they are few enough to follow. */
     criticalPath() {
         const parts = this.criticalParts();
-        const steps = parts.flatMap(({from, y}, index) => {
-            const before = parts[index - 1]?.y ?? y;
-            return before === y ?
-                [] :
-                [{x: from, top: Math.min(y, before), height: Math.abs(y - before)}];
+        const hasSteps = parts.length <= MOST_STEPS && this.view.kind !== 'task';
+        const yOf = (/** @type {number} */ lane) => this.view.laneTop(lane) + BAR_GAP - 4;
+        parts.forEach(({lane, start, end}, index) => {
+            const [x, y] = [this.edge(start), yOf(lane)];
+            if (hasSteps && index > 0)
+                this.box(this.muted, Math.round(x), y, 1, yOf(parts[index - 1].lane) - y);
+            this.box(this.ink, x, y, this.edge(end) - x, 2);
         });
-        if (steps.length <= MOST_STEPS && this.view.kind !== 'task')
-            steps.forEach(
-                ({x, top, height}) => this.box(this.muted, Math.round(x), top, 1, height));
-        const path = new Path2D();
-        parts.forEach(({from, to, y}) => path.rect(from, y, to - from, 2));
-        this.context.fillStyle = this.ink;
-        this.context.fill(path);
     }
 
     /**

@@ -97,7 +97,7 @@ test_source_edited_between_build_and_run() {
 
 test_killed_run_is_said_to_be() {
     play killed
-    page_data
+    page_data 2>err
     expect_json data '.notes | any(test("cut short|did not finish"))' true
 }
 
