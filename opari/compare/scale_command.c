@@ -200,6 +200,8 @@ static int check_and_scale(const Arguments *arguments, const Options *options, F
 {
     /* With --threads and no "--", the operands can only be the program. */
     bool bare = options->threads && !arguments->trailing[0];
+    if (bare && arguments->operands[0] && g_file_test(arguments->operands[0], G_FILE_TEST_IS_DIR))
+        return command_usage_error(&scale_command, "--threads is for a program, not for runs");
     char **existing = bare ? arguments->trailing : arguments->operands;
     char **command = bare ? arguments->operands : arguments->trailing;
     g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(unsigned));

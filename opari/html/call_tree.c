@@ -39,23 +39,24 @@ static Weight *heaviest_first(const Run *run, const GArray *severities)
     return weights;
 }
 
-static uint64_t *visits_by_path(const Run *run)
+static Values *values_by_path(const Run *run)
 {
-    uint64_t *visits = g_new0(uint64_t, run->paths->len);
+    Values *values = g_new0(Values, run->paths->len);
     g_autoptr(GArray) rows = summary_by_path(group_of_run(run));
-    for (const Row *row = (const Row *)rows->data; row < (const Row *)rows->data + rows->len; row++)
-        visits[row->path->index] = row->values.visits;
-    return visits;
+    for (unsigned index = 0; index < rows->len; index++) {
+        const Row *row = &g_array_index(rows, Row, index);
+        values[row->path->index] = row->values;
+    }
+    return values;
 }
 
-/* Takes the title. */
-static unsigned add_node(CallTree *tree, int parent, char *title, int site, uint64_t visits,
-                         const char *role)
+static unsigned add_node(CallTree *tree, int parent, const char *title, int site,
+                         const Values *values, const char *role)
 {
-    json_array_append_new(tree->list,
-                          json_pack("{si so si sI ss}", "parent", parent, "title", text_json(title),
-                                    "site", site, "visits", (json_int_t)visits, "role", role));
-    g_free(title);
+    json_array_append_new(
+        tree->list, json_pack("{si so si sI sb ss}", "parent", parent, "title", text_json(title),
+                              "site", site, "visits", (json_int_t)values->visits, "estimated",
+                              values->error > 0 || values->self_error > 0, "role", role));
     return (unsigned)json_array_size(tree->list) - 1;
 }
 
@@ -68,13 +69,13 @@ static const char *role_of(const Region *region)
     return region->kind == KIND_PARALLEL ? "team" : "plain";
 }
 
-static void keep_path(CallTree *tree, const CallPath *path, uint64_t visits, Sites *sites)
+static void keep_path(CallTree *tree, const CallPath *path, const Values *values, Sites *sites)
 {
     const Region *region = path->region;
-    tree->nodes[path->index] = add_node(
-        tree, path->parent ? (int)tree->nodes[path->parent->index] : -1, region_title(region),
-        sites_add(sites, region->file, region->first_line, region->last_line), visits,
-        role_of(region));
+    g_autofree char *title = region_title(region);
+    int parent = path->parent ? (int)tree->nodes[path->parent->index] : -1;
+    int site = sites_add(sites, region->file, region->first_line, region->last_line);
+    tree->nodes[path->index] = add_node(tree, parent, title, site, values, role_of(region));
 }
 
 /* So far the tree has only the paths that stay. */
@@ -86,7 +87,7 @@ static void merge_paths(CallTree *tree, const Weight *weights, unsigned count)
         unsigned above = tree->nodes[weight->path->parent->index];
         if (above < kept && rests[above] == 0)
             rests[above] =
-                add_node(tree, (int)above, g_strdup("small paths, merged"), -1, 0, "plain");
+                add_node(tree, (int)above, "small paths, merged", -1, &(Values){0}, "plain");
         tree->nodes[weight->path->index] = above < kept ? rests[above] : above;
     }
     tree->merged = count;
@@ -96,13 +97,13 @@ CallTree call_tree_new(const Run *run, const Analysis *analysis, Sites *sites)
 {
     CallTree tree = {g_new0(unsigned, run->paths->len), json_array(), 0};
     g_autofree Weight *weights = heaviest_first(run, analysis->severities);
-    g_autofree uint64_t *visits = visits_by_path(run);
+    g_autofree Values *values = values_by_path(run);
     unsigned kept = 0;
     for (unsigned cells = 0; kept < MIN(run->paths->len, MOST_PATHS); kept++) {
         cells += weights[kept].cells;
         if (cells > MOST_CELLS && kept >= FEWEST_PATHS)
             break;
-        keep_path(&tree, weights[kept].path, visits[weights[kept].path->index], sites);
+        keep_path(&tree, weights[kept].path, &values[weights[kept].path->index], sites);
     }
     merge_paths(&tree, weights + kept, run->paths->len - kept);
     return tree;

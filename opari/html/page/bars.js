@@ -43,13 +43,13 @@ function legend() {
  * A bar for each thread that has any time.
  * @param {Split[]} splits
  */
-function threadBars(splits) {
+function threadBars(splits, estimated = false) {
     const full = largest(splits.map(sum));
     const rows = splits.map(
         (split, thread) => sum(split) > 0 &&
             make('tr', {}, make('th', {scope: 'row'}, threads[thread].title),
                  make('td', {class: 'wide'}, stackedBar(split, full)),
-                 make('td', {class: 'number'}, formatTime(sum(split)))));
+                 make('td', {class: 'number'}, formatTime(sum(split), estimated))));
     return make('table', {class: 'thread-bars'}, make('tbody', {}, rows));
 }
 

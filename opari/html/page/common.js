@@ -80,8 +80,9 @@ function formatScaled(value, units) {
 }
 
 /** @param {number} nanos */
-function formatTime(nanos) {
-    return nanos < 0.5 ? '0' : formatScaled(nanos, ['ns', 'µs', 'ms', 's']);
+function formatTime(nanos, estimated = false) {
+    return nanos < 0.5 ? '0' :
+                         (estimated ? '~' : '') + formatScaled(nanos, ['ns', 'µs', 'ms', 's']);
 }
 
 /** @param {number} bytes */

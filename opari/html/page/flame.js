@@ -52,12 +52,12 @@ class FlameView {
             'data-nanos': time,
             click,
         };
-        const {title, site} = run.paths[path];
+        const {title, site, estimated} = run.paths[path];
         return make(
             'button', attributes,
             make(
                 'span', {class: 'label'}, title, ' ',
-                make('small', {}, `${placeOf(site)} ${formatTime(time)}`)),
+                make('small', {}, `${placeOf(site)} ${formatTime(time, estimated)}`)),
             stackedBar(split, time));
     }
 
@@ -93,10 +93,10 @@ class FlameView {
         this.splits =
             inclusiveSplits(run.paths, splitsOf(cells, run.paths.length, cell => cell[1]));
         refill(this.graph, this.frames());
-        const {title, site} = run.paths[root];
+        const {title, site, estimated} = run.paths[root];
         refill(
             this.details, make('h2', {}, `Threads in ${title} `, sourceLink(site)),
-            threadBars(splitsByThread(path => path === root, cells)));
+            threadBars(splitsByThread(path => path === root, cells), estimated));
     }
 
     show() {

@@ -1,16 +1,15 @@
 // The source with its costs beside the lines, and each thread's part in the chosen region.
 'use strict';
 
+const MISPLACED = 'the costs may stand beside the wrong lines.';
+
 /** @param {FileData} file */
 function fileWarning(file) {
     const text = {
         current: '',
-        changed:
-            'This file has changed since the run, so the costs may stand beside the wrong lines.',
-        stale:
-            'This file has changed since the program was built, so the costs may stand beside the wrong lines.',
-        gone:
-            'This file has gone since the run. If it has moved, give opari html its folder with --source-root.',
+        changed: `This file has changed since the run, so ${MISPLACED}`,
+        stale: `This file is newer than the program. Unless it is part of a library, ${MISPLACED}`,
+        gone: 'This file has gone since the run. If it has moved, use opari html --source-root.',
         unreadable: 'This file could not be read as text.',
         omitted: '',
     }[file.state];
@@ -52,6 +51,7 @@ class SourceView {
     constructor() {
         this.titles = siteTitles();
         this.totals = siteTotals();
+        this.estimated = new Set(run.paths.filter(path => path.estimated).map(path => path.site));
         this.full = largest(siteSplits.map(sum));
         this.ranked =
             [...run.sites].sort((a, b) => sum(siteSplits[b.index]) - sum(siteSplits[a.index]));
@@ -79,18 +79,21 @@ class SourceView {
             'a', {href: `#source?site=${index}`, title: `${place} ${this.titles[index]}`},
             make('span', {class: 'label'}, place, ' ', make('small', {}, this.titles[index])),
             stackedBar(siteSplits[index], this.full),
-            make('span', {class: 'number'}, formatTime(sum(siteSplits[index]))));
+            make(
+                'span', {class: 'number'},
+                formatTime(sum(siteSplits[index]), this.estimated.has(index))));
     }
 
     /** @param {SiteData|undefined} site */
     costCells(site) {
         if (!site) return [make('td', {colspan: 3})];
         const split = siteSplits[site.index];
+        const estimated = this.estimated.has(site.index);
         return [
-            make('td', {class: 'number muted'}, formatTime(this.totals[site.index])),
+            make('td', {class: 'number muted'}, formatTime(this.totals[site.index], estimated)),
             make(
                 'td', {class: 'number', 'data-nanos': sum(split)},
-                sourceLink(site.index, formatTime(sum(split)))),
+                sourceLink(site.index, formatTime(sum(split), estimated))),
             make('td', {}, stackedBar(split, this.full)),
         ];
     }
@@ -150,7 +153,8 @@ class SourceView {
         refill(
             this.bars, make('h2', {}, `Threads at ${this.chosen.place}`),
             make('p', {class: 'muted'}, `${this.titles[site]}, with what is nested in it`),
-            threadBars(splitsByThread(path => run.paths[path].site === site)));
+            threadBars(
+                splitsByThread(path => run.paths[path].site === site), this.estimated.has(site)));
         this.drawListing();
         this.regions.querySelector('[aria-current=true]')?.scrollIntoView({block: 'nearest'});
         this.listing.querySelector('.chosen')?.scrollIntoView({block: 'center'});

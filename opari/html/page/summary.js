@@ -16,7 +16,9 @@ function categoryTile(category, index) {
     return make(
         'a', attributes, make('span', {}, swatch(index), category.title),
         make('b', {}, category.measured ? mark + formatShare(category.time / threadTime) : '–'),
-        make('small', {}, category.measured ? mark + formatTime(category.time) : 'not measured'));
+        make(
+            'small', {},
+            category.measured ? formatTime(category.time, category.estimated) : 'not measured'));
 }
 
 function splitSection() {
@@ -63,8 +65,8 @@ function findingLinks(finding, index) {
 /** @param {FindingData} finding @param {number} index */
 function findingCard(finding, index) {
     const category = categoryOf[finding.property];
-    const mark = finding.estimated ? '~' : '';
-    const lost = `${describeProperty(finding.property)}: ${mark}${formatTime(finding.time)}, ` +
+    const time = formatTime(finding.time, finding.estimated);
+    const lost = `${describeProperty(finding.property)}: ${time}, ` +
         `${formatShare(finding.time / threadTime)} of thread time`;
     const attributes = {
         class: 'card finding',
@@ -76,7 +78,7 @@ function findingCard(finding, index) {
         'article', attributes,
         make(
             'div', {class: 'gain'}, make('small', {}, 'a fix saves up to'),
-            make('b', {}, mark + formatTime(finding.gain)),
+            make('b', {}, formatTime(finding.gain, finding.estimated)),
             make('small', {}, `${formatShare(finding.gain / run.wall)} of the run`)),
         make(
             'h3', {},

@@ -123,7 +123,7 @@ class TreeList {
             click: (/** @type {MouseEvent} */ event) =>
                 event.detail === 2 ? this.toggle(index) : this.select(index),
         };
-        const number = (time > 0 && this.estimated(index) ? '~' : '') + formatTime(time);
+        const number = formatTime(time, this.estimated(index));
         return make(
             'div', attributes, make('span', {class: 'twisty', click: isLeaf ? null : toggle}),
             make('span', {class: 'label'}, node.title, ' ', make('small', {}, node.detail)),

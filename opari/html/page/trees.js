@@ -59,7 +59,8 @@ function treesView() {
     const who = new TreeList('locations', 'Location', locations.nodes, false, draw);
     const footer = make('p', {class: 'muted'});
     what.estimated = index => run.properties[index].estimated;
-    where.estimated = who.estimated = () => what.estimated(what.selected);
+    where.estimated = path => what.estimated(what.selected) || run.paths[path].estimated;
+    who.estimated = () => where.estimated(where.selected);
     locations.nodes.forEach((_, index) => {
         if (index === 0 || (threads.length <= FEW_THREADS && who.children[index].length > 0))
             who.open.add(index);

@@ -133,7 +133,7 @@ test_page_that_cannot_be_written_is_refused_before_any_run() {
 
 test_wrong_calls() {
     local words
-    for words in '' '--threads 1,2' '--threads 0 true' '--threads 1,,2 true' '--threads two true' \
+    for words in '' '--threads 1,2' '--threads 1 .' '--threads 0 true' '--threads 1,,2 true' '--threads two true' \
         '--threads 99999999 true' '--repeat 0 -- true' '--format xml -- true'; do
         # shellcheck disable=SC2086 # several words
         expect_status 2 opari scale $words
