@@ -69,12 +69,12 @@ static const char *role_of(const Region *region)
     return region->kind == KIND_PARALLEL ? "team" : "plain";
 }
 
-static void keep_path(CallTree *tree, const CallPath *path, const Values *values, Sites *sites)
+static void keep_path(CallTree *tree, const CallPath *path, const Values *values, Listing *listing)
 {
     const Region *region = path->region;
     g_autofree char *title = region_title(region);
     int parent = path->parent ? (int)tree->nodes[path->parent->index] : -1;
-    int site = sites_add(sites, region->file, region->first_line, region->last_line);
+    int site = listing_add_site(listing, region->file, region->first_line, region->last_line);
     tree->nodes[path->index] = add_node(tree, parent, title, site, values, role_of(region));
 }
 
@@ -93,7 +93,7 @@ static void merge_paths(CallTree *tree, const Weight *weights, unsigned count)
     tree->merged = count;
 }
 
-CallTree call_tree_new(const Run *run, const Analysis *analysis, Sites *sites)
+CallTree call_tree_new(const Run *run, const Analysis *analysis, Listing *listing)
 {
     CallTree tree = {g_new0(unsigned, run->paths->len), json_array(), 0};
     g_autofree Weight *weights = heaviest_first(run, analysis->severities);
@@ -103,7 +103,7 @@ CallTree call_tree_new(const Run *run, const Analysis *analysis, Sites *sites)
         cells += weights[kept].cells;
         if (cells > MOST_CELLS && kept >= FEWEST_PATHS)
             break;
-        keep_path(&tree, weights[kept].path, &values[weights[kept].path->index], sites);
+        keep_path(&tree, weights[kept].path, &values[weights[kept].path->index], listing);
     }
     merge_paths(&tree, weights + kept, run->paths->len - kept);
     return tree;

@@ -3,7 +3,7 @@
 #define OPARI_HTML_CALL_TREE_H
 
 #include "opari/analyze/analysis.h"
-#include "opari/html/sites.h"
+#include "opari/html/listing.h"
 
 typedef struct {
     unsigned *nodes; /* indexed like Run.paths: each one's place in list */
@@ -11,7 +11,7 @@ typedef struct {
     unsigned merged; /* how many paths have no node of their own */
 } CallTree;
 
-CallTree call_tree_new(const Run *run, const Analysis *analysis, Sites *sites);
+CallTree call_tree_new(const Run *run, const Analysis *analysis, Listing *listing);
 void call_tree_clear(CallTree *tree);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallTree, call_tree_clear)
 

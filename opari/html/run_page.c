@@ -42,12 +42,12 @@ static json_t *worst_json(const Run *run, const Finding *finding)
     return json_null();
 }
 
-static json_t *finding_json(const Run *run, const Finding *finding, Sites *sites)
+static json_t *finding_json(const Run *run, const Finding *finding, Listing *listing)
 {
     const Region *cause = finding->cause.known ? finding->cause.region : NULL;
-    int site = sites_add(sites, finding->file, finding->line, finding->line);
+    int site = listing_add_site(listing, finding->file, finding->line, finding->line);
     int cause_site =
-        cause ? sites_add(sites, cause->file, cause->first_line, cause->last_line) : -1;
+        cause ? listing_add_site(listing, cause->file, cause->first_line, cause->last_line) : -1;
     return json_pack("{si si si sI sI sb so so so so}", "property", (int)finding->property, "site",
                      site, "causeSite", cause_site, "time", (json_int_t)finding->time, "gain",
                      (json_int_t)finding->gain, "estimated", finding->estimated, "headline",
@@ -55,11 +55,11 @@ static json_t *finding_json(const Run *run, const Finding *finding, Sites *sites
                      "advice", text_json(finding->advice), "worst", worst_json(run, finding));
 }
 
-static json_t *findings_json(const Run *run, const Analysis *analysis, Sites *sites)
+static json_t *findings_json(const Run *run, const Analysis *analysis, Listing *listing)
 {
     json_t *list = json_array();
     for (unsigned index = 0; index < analysis->findings->len; index++)
-        json_array_append_new(list, finding_json(run, analysis_finding(analysis, index), sites));
+        json_array_append_new(list, finding_json(run, analysis_finding(analysis, index), listing));
     return list;
 }
 
@@ -117,11 +117,11 @@ json_t *run_page_data(Run *run, Span window, const SourceOptions *sources)
     g_auto(Timeline) timeline = timeline_new(run, window);
     AnalysisOptions options = timeline_listen(&timeline);
     g_autoptr(Analysis) analysis = analysis_new(run, &options);
-    g_autoptr(Sites) sites = sites_new(run);
+    g_autoptr(Listing) listing = listing_new(run);
     json_t *page = overview_json(run, analysis);
-    json_object_set_new(page, "findings", findings_json(run, analysis, sites));
+    json_object_set_new(page, "findings", findings_json(run, analysis, listing));
 
-    g_auto(CallTree) tree = call_tree_new(run, analysis, sites);
+    g_auto(CallTree) tree = call_tree_new(run, analysis, listing);
     json_object_set(page, "paths", tree.list);
     json_object_set_new(page, "mergedPaths", json_integer(tree.merged));
     json_object_set_new(page, "cells", call_tree_cells(&tree, analysis->severities));
@@ -130,6 +130,6 @@ json_t *run_page_data(Run *run, Span window, const SourceOptions *sources)
     json_object_set_new(page, "matrix", analysis->ranks > 1 ? matrix_json(analysis) : json_null());
     json_object_set_new(page, "timeline",
                         run->traced ? timeline_json(&timeline, run, analysis, &tree) : json_null());
-    sites_export(sites, sources, page);
+    listing_export(listing, sources, page);
     return page;
 }

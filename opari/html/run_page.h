@@ -2,7 +2,7 @@
 #ifndef OPARI_HTML_RUN_PAGE_H
 #define OPARI_HTML_RUN_PAGE_H
 
-#include "opari/html/sites.h"
+#include "opari/html/listing.h"
 #include "opari/html/slices.h"
 
 /* RunData of page/types.d.ts. Only the timeline is limited to the window. */

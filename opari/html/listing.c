@@ -1,5 +1,5 @@
 /* A file goes into the page whole while there is room, and else as excerpts around its sites. */
-#include "opari/html/sites.h"
+#include "opari/html/listing.h"
 
 #include "opari/table/text.h"
 
@@ -23,7 +23,7 @@ typedef struct {
     unsigned last_line;
 } File;
 
-struct Sites {
+struct Listing {
     const Run *run;
     Places *places;
     GHashTable *by_place; /* "LINE FILE" -> its object in list */
@@ -38,56 +38,56 @@ static void file_free(gpointer file)
     g_free(file);
 }
 
-Sites *sites_new(const Run *run)
+Listing *listing_new(const Run *run)
 {
-    Sites *sites = g_new(Sites, 1);
-    *sites = (Sites){run,
-                     run_places(run),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     g_hash_table_new(g_str_hash, g_str_equal),
-                     g_ptr_array_new_with_free_func(file_free),
-                     json_array()};
-    return sites;
+    Listing *listing = g_new(Listing, 1);
+    *listing = (Listing){run,
+                         run_places(run),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_ptr_array_new_with_free_func(file_free),
+                         json_array()};
+    return listing;
 }
 
-void sites_free(Sites *sites)
+void listing_free(Listing *listing)
 {
-    places_free(sites->places);
-    g_hash_table_unref(sites->by_place);
-    g_hash_table_unref(sites->by_path);
-    g_ptr_array_unref(sites->files);
-    json_decref(sites->list);
-    g_free(sites);
+    places_free(listing->places);
+    g_hash_table_unref(listing->by_place);
+    g_hash_table_unref(listing->by_path);
+    g_ptr_array_unref(listing->files);
+    json_decref(listing->list);
+    g_free(listing);
 }
 
-static File *file_named(Sites *sites, const char *path)
+static File *file_named(Listing *listing, const char *path)
 {
-    File *file = g_hash_table_lookup(sites->by_path, path);
+    File *file = g_hash_table_lookup(listing->by_path, path);
     if (!file) {
         file = g_new(File, 1);
         *file =
-            (File){path, (int)sites->files->len, g_array_new(FALSE, FALSE, sizeof(unsigned)), 0};
-        g_ptr_array_add(sites->files, file);
-        g_hash_table_insert(sites->by_path, (gpointer)path, file);
+            (File){path, (int)listing->files->len, g_array_new(FALSE, FALSE, sizeof(unsigned)), 0};
+        g_ptr_array_add(listing->files, file);
+        g_hash_table_insert(listing->by_path, (gpointer)path, file);
     }
     return file;
 }
 
-int sites_add(Sites *sites, const char *path, unsigned line, unsigned last_line)
+int listing_add_site(Listing *listing, const char *path, unsigned line, unsigned last_line)
 {
     if (!*path)
         return -1;
-    File *file = file_named(sites, path);
+    File *file = file_named(listing, path);
     file->last_line = MAX(file->last_line, line);
     g_autofree char *key = g_strdup_printf("%u %s", line, path);
-    json_t *site = g_hash_table_lookup(sites->by_place, key);
+    json_t *site = g_hash_table_lookup(listing->by_place, key);
     if (!site) {
-        g_autofree char *place = places_describe(sites->places, path, line);
-        site = json_pack("{sI si sI sI so}", "index", (json_int_t)json_array_size(sites->list),
+        g_autofree char *place = places_describe(listing->places, path, line);
+        site = json_pack("{sI si sI sI so}", "index", (json_int_t)json_array_size(listing->list),
                          "file", file->index, "line", (json_int_t)line, "lastLine",
                          (json_int_t)line, "place", text_json(place));
-        json_array_append_new(sites->list, site);
-        g_hash_table_insert(sites->by_place, g_steal_pointer(&key), site);
+        json_array_append_new(listing->list, site);
+        g_hash_table_insert(listing->by_place, g_steal_pointer(&key), site);
         g_array_append_val(file->lines, line);
     }
     json_t *last = json_object_get(site, "lastLine");
@@ -186,19 +186,19 @@ static const char *add_text(const Run *run, const File *file, const char *root, 
     return lines->len < file->last_line ? "changed" : judge_age(run, &status);
 }
 
-void sites_export(const Sites *sites, const SourceOptions *options, json_t *page)
+void listing_export(const Listing *listing, const SourceOptions *options, json_t *page)
 {
     json_t *files = json_array();
     int64_t room = ROOM;
-    for (unsigned index = 0; index < sites->files->len; index++) {
-        const File *file = g_ptr_array_index(sites->files, index);
+    for (unsigned index = 0; index < listing->files->len; index++) {
+        const File *file = g_ptr_array_index(listing->files, index);
         json_t *object =
             json_pack("{so si s{}}", "path", text_json(file->path), "length", 0, "lines");
         const char *state =
-            options->omit ? "omitted" : add_text(sites->run, file, options->root, object, &room);
+            options->omit ? "omitted" : add_text(listing->run, file, options->root, object, &room);
         json_object_set_new(object, "state", json_string(state));
         json_array_append_new(files, object);
     }
-    json_object_set(page, "sites", sites->list);
+    json_object_set(page, "sites", listing->list);
     json_object_set_new(page, "files", files);
 }

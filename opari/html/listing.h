@@ -1,19 +1,19 @@
 /* The source lines that a page refers to, and the text around them. */
-#ifndef OPARI_HTML_SITES_H
-#define OPARI_HTML_SITES_H
+#ifndef OPARI_HTML_LISTING_H
+#define OPARI_HTML_LISTING_H
 
 #include "opari/read/run.h"
 
 #include <jansson.h>
 
-typedef struct Sites Sites;
+typedef struct Listing Listing;
 
-Sites *sites_new(const Run *run);
-void sites_free(Sites *sites);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sites, sites_free)
+Listing *listing_new(const Run *run);
+void listing_free(Listing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
 
 /* A line's number among the sites, or -1 for no file. Add the most important lines first. */
-int sites_add(Sites *sites, const char *path, unsigned line, unsigned last_line);
+int listing_add_site(Listing *listing, const char *path, unsigned line, unsigned last_line);
 
 typedef struct {
     bool omit;        /* the page is to hold no source */
@@ -21,6 +21,6 @@ typedef struct {
 } SourceOptions;
 
 /* Gives the page's data its `sites` and `files`. */
-void sites_export(const Sites *sites, const SourceOptions *options, json_t *page);
+void listing_export(const Listing *listing, const SourceOptions *options, json_t *page);
 
 #endif
