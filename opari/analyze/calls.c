@@ -39,8 +39,7 @@ static unsigned add_call(CallLog *log, const Thread *thread, const CallPath *pat
     return log->calls->len;
 }
 
-/* The call that the event's thread is in, which is recorded from its first operation on. */
-static unsigned open_call(CallLog *log, const Event *event)
+unsigned call_log_open(CallLog *log, const Event *event)
 {
     unsigned *open = &log->open[event->thread->number];
     if (*open == 0)
@@ -48,21 +47,17 @@ static unsigned open_call(CallLog *log, const Event *event)
     return *open;
 }
 
-void call_log_note(Ledger *ledger, const Event *event)
-{
-    (void)ledger;
-    (void)event;
-}
-
 bool call_log_wants(Ledger *ledger, const Event *leave)
 {
     CallLog *log = ledger->calls;
     if (g_str_equal(leave->path->region->name, "MPI_Finalize")) {
-        unsigned call = open_call(log, leave);
+        unsigned call = call_log_open(log, leave);
         Dealing finalize = {.kind = DEALING_FINALIZE, .started = call, .done = call};
         g_array_append_val(log->dealings, finalize);
     }
-    return log->open[leave->thread->number] != 0;
+    /* A callback can make a call inside another, whose dealings then count for the outer one. */
+    unsigned open = log->open[leave->thread->number];
+    return open != 0 && call_log_call(log, open)->path == leave->path;
 }
 
 static void keep_leg(CallLog *log, Call *call, const ChainPool *pool, const Chain *chain)
@@ -88,7 +83,6 @@ unsigned call_log_close(Ledger *ledger, const ChainPool *pool, const Chain *chai
     unsigned number = log->open[leave->thread->number];
     Call *call = call_log_call(log, number);
     log->open[leave->thread->number] = 0;
-    call->path = leave->path;
     call->enter = enter;
     call->leave = MAX(enter, leave->time);
     keep_leg(log, call, pool, chain);

@@ -95,7 +95,10 @@ typedef struct CallLog {
 CallLog *call_log_new(const Process *process);
 void call_log_free(CallLog *log);
 
-/* Takes an event of the MPI layer. */
+/* The call that the event's thread is in, which is recorded from its first dealing on. */
+unsigned call_log_open(CallLog *log, const Event *event);
+
+/* dealings.c: takes an event of the MPI layer. */
 void call_log_note(Ledger *ledger, const Event *event);
 
 /* Whether the call that this event leaves has to be closed with call_log_close. */

@@ -183,12 +183,22 @@ static bool handle_notice(Replay *replay, Strand *strand, const Event *event)
     }
 }
 
+/* A call that was filtered out, or made while measurement was off, counts as taking no time. */
+static void note_mpi_event(Replay *replay, Strand *strand, const Event *event)
+{
+    call_log_note(replay->ledger, event);
+    if (event->path->region->kind != KIND_MPI) {
+        strand_advance(replay, strand, event->time);
+        leave_mpi_call(replay, strand, event);
+    }
+}
+
 static void handle_point(Replay *replay, Strand *strand, const Event *event)
 {
     if (event->type == TRACE_ACQUIRE && strand_top(strand)->gate == GATE_LOCK)
         locks_await(replay, strand, event);
     if (event->type >= TRACE_LAYER) {
-        call_log_note(replay->ledger, event);
+        note_mpi_event(replay, strand, event);
         return;
     }
     strand_advance(replay, strand, event->time);

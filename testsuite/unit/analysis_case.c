@@ -18,7 +18,14 @@ static const char usual_regions[] = "region P parallel a.c:10-90\n"
                                     "region W taskwait a.c:60\n"
                                     "region G taskgroup a.c:52-65\n"
                                     "region A atomic a.c:75\n"
-                                    "region U user a.c:5-8 name=setup\n";
+                                    "region U user a.c:5-8 name=setup\n"
+                                    "region SEND mpi a.c:200 name=MPI_Send\n"
+                                    "region RECV mpi a.c:201 name=MPI_Recv\n"
+                                    "region POST mpi a.c:202 name=MPI_Startall\n"
+                                    "region WAIT mpi a.c:203 name=MPI_Waitall\n"
+                                    "region PROBE mpi a.c:204 name=MPI_Probe\n"
+                                    "region ALL mpi a.c:205 name=MPI_Allreduce\n"
+                                    "region END mpi a.c:206 name=MPI_Finalize\n";
 
 typedef struct {
     double time;
@@ -80,6 +87,15 @@ Case case_of_script(const char *script)
 {
     g_autofree char *played = case_script(script);
     return case_of_run(scripted_run(played));
+}
+
+Case case_of_job(const char *const *scripts)
+{
+    g_autoptr(GPtrArray) played = g_ptr_array_new_with_free_func(g_free);
+    for (; *scripts; scripts++)
+        g_ptr_array_add(played, **scripts ? case_script(*scripts) : g_strdup(""));
+    g_ptr_array_add(played, NULL);
+    return case_of_run(scripted_job("", (const char *const *)played->pdata));
 }
 
 void case_clear(Case *test)

@@ -30,6 +30,9 @@ char *case_script(const char *script);
 
 Case case_of_run(Run *run);
 Case case_of_script(const char *script);
+/* A script for each rank, then NULL. An empty one leaves no file. */
+Case case_of_job(const char *const *scripts);
+
 void case_clear(Case *test);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
 
