@@ -6,6 +6,7 @@
 #include "testsuite/player/mpi_steps.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -39,6 +40,17 @@ int clock_gettime(clockid_t clock_id, struct timespec *tp)
 int sched_getcpu(void)
 {
     return cpu;
+}
+
+/* How long the real threads lacked a CPU depends on the machine's load, so the runtime is not told.
+ */
+int open(const char *file, int oflag, ...)
+{
+    va_list rest;
+    va_start(rest, oflag);
+    mode_t mode = oflag & O_CREAT ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    return openat(AT_FDCWD, g_str_has_suffix(file, "/schedstat") ? "" : file, oflag, mode);
 }
 
 static const char *argument(unsigned position)
