@@ -233,12 +233,13 @@ static void merge_threads(const Merger *merger, Process *process)
     }
 
     unsigned count = MAX(snapshot->thread_count, 1);
-    g_autofree const SnapshotThread **sources = g_new(const SnapshotThread *, count);
+    const SnapshotThread **sources = g_new(const SnapshotThread *, count);
     sources[0] = &silent_thread;
     for (uint32_t index = 0; index < snapshot->thread_count; index++)
         sources[snapshot->threads[index].position] = &snapshot->threads[index];
     for (unsigned number = 0; number < count; number++)
         merge_nodes(merger, add_thread(merger->run, process, sources[number]), regions);
+    g_free(sources);
 }
 
 static Process *add_process(Run *run, Snapshot *snapshot)
