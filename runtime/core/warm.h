@@ -198,22 +198,33 @@ HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, 
     return true;
 }
 
-/* Opens a part of the construct on top, whose state may also have the bits in also. */
-HOT bool warm_open_part(Lane *lane, uint64_t key, unsigned also)
+/*
+ * Opens a frame that is timed if the one on top is, whose state may also have the bits in also.
+ * Unless it is fresh, it starts at the last reading of the clock.
+ */
+HOT bool warm_follow(Lane *lane, uint64_t key, unsigned also, bool fresh)
 {
-    const Frame *whole = lane->thread.top;
-    Node *node = warm_child(lane, whole->salt, key);
-    if (!node || !warm_has_room(lane, 1))
+    const Frame *leader = lane->thread.top;
+    Node *node = warm_child(lane, leader->salt, key);
+    if (!node || !warm_has_room(lane, 1) || UNLIKELY(node == lane->hidden))
         return false;
-    if (LIKELY(whole->state == also)) {
+    if (LIKELY(leader->state == also)) {
         warm_push(lane, node, key, 0);
         return true;
     }
-    if (!warm_is_exact(whole->state, also) || !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace(lane, true, node->head, TRACE_ENTER, 0)))
+    if (!warm_is_exact(leader->state, also) || (fresh && !warm_read_clock(lane)) ||
+        (lane->traced && !warm_trace(lane, fresh, node->head, TRACE_ENTER, 0)))
         return false;
     warm_push(lane, node, key, warm_exact(lane) | FRAME_FOLLOWS);
     return true;
+}
+
+/* The same under a team's frame. */
+HOT bool warm_follow_team(Lane *lane, uint64_t key, bool fresh)
+{
+    unsigned state = lane->thread.top->state;
+    return LIKELY(state & FRAME_TEAM) &&
+           warm_follow(lane, key, FRAME_TEAM | (state & FRAME_WORKER), fresh);
 }
 
 /* A sampled visit closes the general way, but must not see the time that this takes. */

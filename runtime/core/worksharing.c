@@ -37,12 +37,29 @@ GENERAL void enter_with_flags(Region *region)
     lane_release(lane);
 }
 
+HOT bool only_ends_region(Region *region)
+{
+    return LIKELY((region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER)) == POMP_ENDS_REGION);
+}
+
+HOT bool warm_open_with_team(Lane *lane, Region *region)
+{
+    if (!only_ends_region(region) ||
+        !warm_follow_team(lane, region->id, !(region->flags & POMP_STARTS_REGION)))
+        return false;
+    lane->credit = lane->thread.top->state ? TASK_CREDIT : 0;
+    return true;
+}
+
 static void enter(Region *region)
 {
-    if (UNLIKELY(region->flags & (POMP_STARTS_REGION | POMP_ENDS_REGION | POMP_KEEPS_BARRIER)))
-        enter_with_flags(region);
-    else
+    if (!(region->flags & (POMP_STARTS_REGION | POMP_ENDS_REGION | POMP_KEEPS_BARRIER))) {
         event_open(region, PART_WHOLE, WORKSHARING);
+        return;
+    }
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_open_with_team(lane, region)))
+        enter_with_flags(region);
 }
 
 Frame *worksharing_open_kept_barrier(Lane *lane)
@@ -91,12 +108,26 @@ GENERAL void leave_with_barrier(Region *region)
     }
 }
 
+HOT bool warm_end_team(Lane *lane, Region *region)
+{
+    const Frame *whole = lane->thread.top;
+    if (!only_ends_region(region) ||
+        UNLIKELY(whole->key != region->id || !(whole[-1].state & FRAME_TEAM)) ||
+        !warm_follow(lane, tree_key(region->id, PART_BARRIER), 0, true))
+        return false;
+    team_close_with(lane->thread.top);
+    return true;
+}
+
 static void leave(Region *region)
 {
-    if (UNLIKELY(region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER)))
-        leave_with_barrier(region);
-    else
+    if (!(region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER))) {
         event_close_finished(region);
+        return;
+    }
+    Lane *lane = lane_claim_quickly();
+    if (!warm_done(lane, lane && warm_end_team(lane, region)))
+        leave_with_barrier(region);
 }
 
 #define WORKSHARING_CALLS(construct)                                                               \
@@ -172,7 +203,7 @@ void pomp_barrier_enter(Region *region)
     }
     Lane *lane = lane_claim_quickly();
     if (!warm_done(lane, lane && LIKELY(lane->thread.top->key == region->id) &&
-                             warm_open_part(lane, tree_key(region->id, PART_BARRIER), 0)))
+                             warm_follow(lane, tree_key(region->id, PART_BARRIER), 0, true)))
         enter_implicit(region);
 }
 

@@ -76,29 +76,55 @@ static void print_event(const Snapshot *snapshot, const SnapshotThread *thread,
     putchar('\n');
 }
 
+/* What a trace says of one node. */
+typedef struct {
+    uint64_t entries;
+    uint64_t stretches; /* in which it was innermost; each may be rounded by a nanosecond */
+    uint64_t self;
+} Tally;
+
+static void compare_with_profile(const SnapshotThread *thread, const Tally *tallies)
+{
+    for (uint32_t index = 0; index < thread->node_count; index++) {
+        const SnapshotNode *node = &thread->nodes[index];
+        const Tally *tally = &tallies[index];
+        check(tally->entries >= node->visits, "the trace lacks visits", thread, index);
+        check(ABS(node->self * BILLION - (double)tally->self) <= (double)tally->stretches + 1,
+              "the trace and the profile differ in self time", thread, index);
+    }
+}
+
 static void read_trace(const Snapshot *snapshot, uint32_t index, bool print)
 {
     const SnapshotThread *thread = &snapshot->threads[index];
-    uint64_t *entries = g_new0(uint64_t, thread->node_count + 1);
+    Tally *tallies = g_new0(Tally, thread->node_count + 1);
+    GPtrArray *open = g_ptr_array_new();
     TraceCursor *cursor = trace_open(snapshot, index);
     TraceEvent event;
     uint64_t events = 0;
-    int64_t depth = 0;
-    for (; trace_next(cursor, &event); events++) {
-        depth += (event.type == TRACE_ENTER) - (event.type == TRACE_LEAVE);
-        entries[MIN(event.node, thread->node_count)] += event.type == TRACE_ENTER;
+    for (uint64_t time = 0; trace_next(cursor, &event); time = event.time, events++) {
+        if (open->len) {
+            Tally *innermost = open->pdata[open->len - 1];
+            innermost->self += event.time - time;
+            innermost->stretches++;
+        }
+        if (event.type == TRACE_ENTER) {
+            tallies[event.node].entries++;
+            g_ptr_array_add(open, &tallies[event.node]);
+        } else if (event.type == TRACE_LEAVE) {
+            g_ptr_array_remove_index(open, open->len - 1);
+        }
         if (print)
             print_event(snapshot, thread, &event);
     }
     printf("trace %u events=%" PRIu64 " bytes=%" PRIu64 "\n", thread->position, events,
            thread->trace_bytes);
-    check(depth == 0 && !trace_damaged(cursor), "the trace is broken", thread, 0);
+    check(!open->len && !trace_damaged(cursor), "the trace is broken", thread, 0);
+    if (snapshot->state == PROCESS_FINISHED && !snapshot->faults && !snapshot->budget)
+        compare_with_profile(thread, tallies);
     trace_close(cursor);
-
-    bool whole = snapshot->state == PROCESS_FINISHED && !snapshot->faults && !snapshot->budget;
-    for (uint32_t node = 0; whole && node < thread->node_count; node++)
-        check(entries[node] >= thread->nodes[node].visits, "the trace lacks visits", thread, node);
-    g_free(entries);
+    g_ptr_array_unref(open);
+    g_free(tallies);
 }
 
 static void print_process(const Snapshot *snapshot, bool print_events)

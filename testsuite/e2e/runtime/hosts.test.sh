@@ -22,6 +22,16 @@ test_nested_teams() {
     done
 }
 
+test_short_parallel_loops() {
+    local setting
+    for setting in POMP_BUDGET={0,0.0001,1} POMP_MODE=trace; do
+        measure "$setting" "$hosts" short_loops
+        expect_node parallel/for/implicit_barrier visits=33000
+        expect_node parallel/for/user:mark visits=60000
+        expect_node parallel@1 visits=3000
+    done
+}
+
 test_a_thousand_threads() {
     measure POMP_MODE=trace OMP_STACKSIZE=64K "$hosts" many_threads
     expect_node parallel/user:mark visits=1000

@@ -54,6 +54,16 @@ static void nested_teams(void)
     }
 }
 
+/* Short enough to be sampled, with a team whose size changes. */
+static void short_loops(void)
+{
+    for (int round = 0; round < 30000; round++) {
+#pragma omp parallel for num_threads(round / 100 % 10 ? 1 : 2)
+        for (int index = 0; index < 2; index++)
+            mark();
+    }
+}
+
 static void many_threads(void)
 {
     team(1000);
@@ -221,7 +231,8 @@ static void memory_growth(void)
     printf("%ld\n", peak_kilobytes(1000000) - before);
 }
 
-SCENES(SCENE(pthreads), SCENE(nested_teams), SCENE(many_threads), SCENE(many_regions),
-       SCENE(deep_recursion), SCENE(nothing), SCENE(exit_from_worker), SCENE(child_ends_first),
-       SCENE(parent_ends_first), SCENE(exec_elsewhere), SCENE(quick_exit_call), SCENE(daemon_like),
-       SCENE(signal_handlers), SCENE(unannounced_team), SCENE(keeps_errno), SCENE(memory_growth))
+SCENES(SCENE(pthreads), SCENE(nested_teams), SCENE(short_loops), SCENE(many_threads),
+       SCENE(many_regions), SCENE(deep_recursion), SCENE(nothing), SCENE(exit_from_worker),
+       SCENE(child_ends_first), SCENE(parent_ends_first), SCENE(exec_elsewhere),
+       SCENE(quick_exit_call), SCENE(daemon_like), SCENE(signal_handlers), SCENE(unannounced_team),
+       SCENE(keeps_errno), SCENE(memory_growth))
