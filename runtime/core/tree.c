@@ -91,9 +91,10 @@ bool tree_plant(Lane *lane)
  */
 static Node *recursion_target(Node *parent, const Node *model)
 {
-    if (model->traits & NODE_TASK)
+    if (model->traits & (NODE_TASK | NODE_BORROWED))
         return NULL;
-    for (Node *node = parent; node->region; node = node->parent) {
+    for (Node *node = parent; node->region && !(node->traits & NODE_BORROWED);
+         node = node->parent) {
         if (node->region == model->region && node->part == model->part)
             return node;
         if ((node->traits & (NODE_TEAM | NODE_TASK)) && !(model->traits & NODE_TEAM))
@@ -105,7 +106,7 @@ static Node *recursion_target(Node *parent, const Node *model)
 static Node *make_node(Lane *lane, Node *parent, const Node *model, uint64_t path)
 {
     /* Teams hold the threads' trees together, so no filter applies to them. */
-    if (model->region->filtered && !(model->traits & NODE_TEAM))
+    if (model->region->filtered && !(model->traits & (NODE_TEAM | NODE_BORROWED)))
         return lane->hidden;
     Node *node = store_lane_record(lane, sizeof(Node));
     if (!node)
@@ -129,7 +130,9 @@ static Node *make_node(Lane *lane, Node *parent, const Node *model, uint64_t pat
 
 Node *tree_child_like(Lane *lane, Node *parent, const Node *model)
 {
-    uint64_t path = parent->salt + tree_key(model->region->id, model->part);
+    /* A thread may also visit a path that it borrows, and the two must not share their time. */
+    uint64_t key = tree_key(model->region->id, model->part);
+    uint64_t path = parent->salt + (model->traits & NODE_BORROWED ? hash_number(key) : key);
     Node *node = table_find(&lane->edges, path);
     if (node)
         return node;
@@ -147,10 +150,17 @@ Node *tree_child(Lane *lane, Node *parent, Region *region, RegionPart part, unsi
     return model.region ? tree_child_like(lane, parent, &model) : lane->hidden;
 }
 
-Node *tree_copy_path(Lane *lane, const Node *path)
+static Node *borrow_path(Lane *lane, const Node *path)
 {
     if (!path->region)
         return lane->root;
-    Node *parent = tree_copy_path(lane, path->parent);
+    Node *parent = borrow_path(lane, path->parent);
+    Node model = {.region = path->region, .part = path->part, .traits = NODE_BORROWED};
+    return parent == lane->hidden ? parent : tree_child_like(lane, parent, &model);
+}
+
+Node *tree_copy_path(Lane *lane, const Node *path)
+{
+    Node *parent = borrow_path(lane, path->parent);
     return parent == lane->hidden ? parent : tree_child_like(lane, parent, path);
 }

@@ -102,7 +102,8 @@ typedef enum {
     NODE_TEAM = 1,
     NODE_TASK = 2,
     NODE_SYNCHRONISES = 4, /* a worksharing construct or barrier, which a trace must keep */
-    NODE_HAS_PARTS = 8
+    NODE_HAS_PARTS = 8,
+    NODE_BORROWED = 16 /* on the path to a team that the thread is a worker in; never visited */
 } NodeTrait;
 
 /* The visits that stand for those which were not timed, each weighted by how many it stands for. */

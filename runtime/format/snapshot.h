@@ -64,7 +64,7 @@ typedef struct {
  * interrupted. Recursion is folded into the first node for the region in the same way.
  *
  * A worker's paths start with the path that forked it, as nodes with no visits whose time is that
- * of their children.
+ * of their children. A thread that also visits such a path has a second node for it.
  */
 typedef struct {
     uint32_t parent; /* an index into the thread's nodes, or SNAPSHOT_NONE */

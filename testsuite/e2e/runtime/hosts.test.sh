@@ -16,10 +16,16 @@ test_pthreads_that_start_teams_share_places() {
 test_nested_teams() {
     local mode
     for mode in profile trace; do
-        measure POMP_MODE=$mode "$hosts" nested_teams
+        measure POMP_MODE=$mode POMP_BUDGET=0 "$hosts" nested_teams
         expect_node parallel/parallel visits=400
         expect_node parallel/parallel/parallel/user:mark visits=800
     done
+}
+
+test_recursion_through_teams_and_tasks_is_folded() {
+    measure POMP_MODE=trace POMP_BUDGET=0 "$hosts" recursive_teams
+    expect_node '.*/task' visits=126
+    expect_between "$(awk '$1 == "node" && $2 == 0' dump | wc -l)" 8 20 "the first thread's nodes"
 }
 
 test_short_parallel_loops() {

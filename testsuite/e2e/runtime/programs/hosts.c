@@ -54,6 +54,26 @@ static void nested_teams(void)
     }
 }
 
+static void split(int depth)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    for (int half = 0; half < 2 && depth > 0; half++) {
+#pragma omp task
+        {
+#pragma omp parallel num_threads(2)
+#pragma omp master
+            split(depth - 1);
+        }
+    }
+}
+
+static void recursive_teams(void)
+{
+    omp_set_max_active_levels(3);
+    split(6);
+}
+
 /* Short enough to be sampled, with a team whose size changes. */
 static void short_loops(void)
 {
@@ -231,8 +251,8 @@ static void memory_growth(void)
     printf("%ld\n", peak_kilobytes(1000000) - before);
 }
 
-SCENES(SCENE(pthreads), SCENE(nested_teams), SCENE(short_loops), SCENE(many_threads),
-       SCENE(many_regions), SCENE(deep_recursion), SCENE(nothing), SCENE(exit_from_worker),
-       SCENE(child_ends_first), SCENE(parent_ends_first), SCENE(exec_elsewhere),
-       SCENE(quick_exit_call), SCENE(daemon_like), SCENE(signal_handlers), SCENE(unannounced_team),
-       SCENE(keeps_errno), SCENE(memory_growth))
+SCENES(SCENE(pthreads), SCENE(nested_teams), SCENE(recursive_teams), SCENE(short_loops),
+       SCENE(many_threads), SCENE(many_regions), SCENE(deep_recursion), SCENE(nothing),
+       SCENE(exit_from_worker), SCENE(child_ends_first), SCENE(parent_ends_first),
+       SCENE(exec_elsewhere), SCENE(quick_exit_call), SCENE(daemon_like), SCENE(signal_handlers),
+       SCENE(unannounced_team), SCENE(keeps_errno), SCENE(memory_growth))
