@@ -67,16 +67,15 @@ static double time_clock(bool cycles)
 
 static void lower(double *least, double value)
 {
-    *least = MIN(*least, MAX(value, 0));
+    *least = MIN(*least, value);
 }
 
 static void run_batch(Rig *rig, Costs *least)
 {
-    double clock = time_clock(process->now.cycles);
-    lower(&least->clock, clock);
+    lower(&least->clock, time_clock(process->now.cycles));
 
     reset(rig, 0);
-    lower(&least->timed, time_visits(&rig->lane, VISITS) - clock / VISITS);
+    lower(&least->timed, time_visits(&rig->lane, VISITS));
     lower(&least->inside, (double)rig->node.ticks / VISITS);
 
     reset(rig, SAMPLED_INTERVAL);
@@ -84,7 +83,7 @@ static void run_batch(Rig *rig, Costs *least)
     lower(&least->sampled, rig->node.sample.sum / rig->node.sample.weight);
 
     rig->node.due = UINT64_MAX;
-    lower(&least->counted, time_visits(&rig->lane, VISITS) - clock / VISITS);
+    lower(&least->counted, time_visits(&rig->lane, VISITS));
 }
 
 void budget_calibrate(Costs *costs)
@@ -97,5 +96,8 @@ void budget_calibrate(Costs *costs)
     for (int batch = 0; batch < BATCHES; batch++)
         run_batch(&rig, &least);
     current_lane = lane;
+    /* Timing a batch took one reading more. */
+    least.timed = MAX(least.timed - least.clock / VISITS, 0);
+    least.counted = MAX(least.counted - least.clock / VISITS, 0);
     *costs = least;
 }

@@ -31,17 +31,22 @@ GENERAL void begin_generally(Region *region)
     lane_release(lane);
 }
 
-/* A trace needs the release to come before the next thread's entry, so it ends the visit here. */
+/*
+ * The visit ends here, not at the exit call. Unlocking can wake another thread and lose the CPU to
+ * it, which is no part of the body, and a release must come before the next thread's entry.
+ */
 GENERAL void end_generally(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
         return;
-    Frame *frame = lane->traced ? frames_unwind(lane, region->id, false) : NULL;
-    if (frame && (frame->state & FRAME_TRACED)) {
-        lane_now(lane);
+    Frame *frame = frames_unwind(lane, region->id, false);
+    if (frame && (frame->state & FRAME_TIMED)) {
+        if (!(frame->state & FRAME_FINISHED))
+            lane_now(lane);
         frame->state |= FRAME_FINISHED;
-        log_lock(lane, TRACE_RELEASE, frame);
+        if (frame->state & FRAME_TRACED)
+            log_lock(lane, TRACE_RELEASE, frame);
     }
     lane_release(lane);
 }
@@ -108,10 +113,13 @@ HOT bool warm_end(Lane *lane, Region *region)
     Frame *frame = lane->thread.top;
     if (UNLIKELY(frame->key != region->id))
         return false;
-    if (LIKELY(!(frame->state & FRAME_TRACED)))
+    if (LIKELY(!frame->state))
         return true;
-    uint64_t lock = frame->node->region->lock;
-    if (!lock || !warm_read_clock(lane) || !warm_trace(lane, true, 0, TRACE_RELEASE, lock))
+    if (!warm_is_exact(frame->state, 0))
+        return warm_end_sample(lane, frame);
+    uint64_t lock = lane->traced ? frame->node->region->lock : 0;
+    if (!warm_read_clock(lane) ||
+        (lane->traced && !(lock && warm_trace(lane, true, 0, TRACE_RELEASE, lock))))
         return false;
     frame->state |= FRAME_FINISHED;
     return true;

@@ -66,6 +66,12 @@ test_events_of_criticals_and_locks() {
     expect_equal "$(awk '/acquire|release/ { print $6 }' dump | uniq | wc -l)" 2 locks
 }
 
+test_unlocking_is_no_part_of_a_criticals_body() {
+    measure "$times" slow_unlock
+    expect_node critical self=20
+    expect_node critical/critical_wait time=7
+}
+
 test_off_on_and_finalize() {
     measure_trace "$times" switching
     expect_node user:outer visits=1 time=21

@@ -167,6 +167,18 @@ static void exclusion(void)
     omp_unset_lock(&lock);
 }
 
+static void slow_unlock(void)
+{
+    static const struct pomp_region region = {1, 0, 5, "critical", "", __FILE__, 1, 1, "", ""};
+    pomp_critical_enter(&region);
+    spend(7);
+    pomp_critical_begin(&region);
+    spend(20);
+    pomp_critical_end(&region);
+    spend(300);
+    pomp_critical_exit(&region);
+}
+
 static void work(int nanoseconds)
 {
 #pragma pomp inst begin(work)
@@ -212,5 +224,5 @@ static void kept_barrier(void)
 }
 
 SCENES(SCENE(nesting), SCENE(direct_recursion), SCENE(mutual_recursion), SCENE(parallel_recursion),
-       SCENE(left_open), SCENE(tasks), SCENE(last_wait), SCENE(exclusion), SCENE(switching),
-       SCENE(kept_barrier))
+       SCENE(left_open), SCENE(tasks), SCENE(last_wait), SCENE(exclusion), SCENE(slow_unlock),
+       SCENE(switching), SCENE(kept_barrier))
