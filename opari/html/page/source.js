@@ -19,8 +19,8 @@ function fileWarning(file) {
 /** For each site, its constructs: "parallel, for". */
 function siteTitles() {
     const titles = run.sites.map(() => new Set());
-    for (const path of run.paths)
-        if (path.role !== 'part') titles[path.site]?.add(path.title);
+    for (const {role, site, title} of run.paths)
+        if (role !== 'part' || titles[site]?.size === 0) titles[site]?.add(title);
     return titles.map(each => [...each].join(', '));
 }
 
@@ -53,9 +53,9 @@ class SourceView {
         this.totals = siteTotals();
         this.estimated = new Set(run.paths.filter(path => path.estimated).map(path => path.site));
         this.full = largest(siteSplits.map(sum));
-        this.ranked =
-            [...run.sites].sort((a, b) => sum(siteSplits[b.index]) - sum(siteSplits[a.index]));
-        this.chosen = this.ranked[0];
+        this.ranked = run.sites.filter(site => this.titles[site.index])
+                          .sort((a, b) => sum(siteSplits[b.index]) - sum(siteSplits[a.index]));
+        this.chosen = this.ranked[0] ?? run.sites[0];
         this.regions = make(
             'nav', {id: 'regions', 'aria-label': 'Regions'},
             this.ranked.map(site => this.regionLink(site)));
@@ -86,7 +86,7 @@ class SourceView {
 
     /** @param {SiteData|undefined} site */
     costCells(site) {
-        if (!site) return [make('td', {colspan: 3})];
+        if (!site || !this.titles[site.index]) return [make('td', {colspan: 3})];
         const split = siteSplits[site.index];
         const estimated = this.estimated.has(site.index);
         return [
@@ -147,12 +147,14 @@ class SourceView {
     show(query) {
         this.chosen = run.sites[Number(query.get('site') ?? -1)] ?? this.chosen;
         const site = this.chosen.index;
+        const caption = this.titles[site] ? `${this.titles[site]}, with what is nested in it` :
+                                            'No region begins on this line.';
         [...this.regions.children].forEach(
             (link, rank) =>
                 link.setAttribute('aria-current', String(this.ranked[rank] === this.chosen)));
         refill(
             this.bars, make('h2', {}, `Threads at ${this.chosen.place}`),
-            make('p', {class: 'muted'}, `${this.titles[site]}, with what is nested in it`),
+            make('p', {class: 'muted'}, caption),
             threadBars(
                 splitsByThread(path => run.paths[path].site === site), this.estimated.has(site)));
         this.drawListing();

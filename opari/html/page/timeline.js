@@ -67,14 +67,14 @@ class TimelineView {
             'div', {class: 'toolbar'}, choice('Lanes by', kinds, kind => this.setLanes(kind)),
             this.data.criticalPath.length > 0 &&
                 checkbox(
-                    'Critical path', true,
+                    'Critical path ━', true,
                     on => {
                         this.showsCriticalPath = on;
                         this.redraw();
                     }),
             this.data.messages.length > 0 &&
                 checkbox(
-                    'Messages', true,
+                    'Messages ↘', true,
                     on => {
                         this.showsMessages = on;
                         this.redraw();

@@ -3,17 +3,19 @@
 'use strict';
 
 const AXIS_HEIGHT = 26;
-const BAR_GAP = 10;  // above each lane's bars, for the critical path
 const MOST_ARROWS = 400;
 const MOST_STEPS = 60;
+const SEAMED_WIDTH = 8;  // a wider slice is set off from the next
 
-/** @type {Record<string, number>} */
+const WAIT_HEIGHT = 0.66;
+/** @type {Record<string, number>} by category, or by leaf for MPI calls that are no waits */
 const BAR_HEIGHTS = {
     computation: 1,
     idle_threads: 0.16,
-    overhead: 0.4
+    overhead: 0.4,
+    mpi_operation: 0.45,
+    mpi_startup: 0.45
 };
-const WAIT_HEIGHT = 0.66;
 
 /**
  * A moment, with as many digits as tell it from one a step away.
@@ -40,8 +42,10 @@ class Painter {
         this.paper = token('card');
         this.fills = categories.map(({name}) => token(name));
         this.inks = categories.map(({name}) => token(`on-${name}`) || token('on-colour'));
-        this.heights = categories.map(
-            ({name}) => (BAR_HEIGHTS[name] ?? WAIT_HEIGHT) * (view.laneHeight - BAR_GAP - 2));
+        this.gap = Math.round(view.laneHeight / 4) - 1;  // above the bars, for the critical path
+        this.tallest = view.laneHeight - this.gap - 2;
+        this.heights =
+            categories.map(({name}) => (BAR_HEIGHTS[name] ?? WAIT_HEIGHT) * this.tallest);
         context.font = `12px ${style.fontFamily}`;
         context.textBaseline = 'middle';
     }
@@ -89,6 +93,13 @@ class Painter {
         }
     }
 
+    /** @param {Slice} slice */
+    heightOf({leaf, shares}) {
+        if (shares) return this.tallest;
+        return BAR_HEIGHTS[run.properties[leaf].name] * this.tallest ||
+            this.heights[categoryOf[leaf]];
+    }
+
     /** @param {number} lane */
     floor(lane) {
         return this.view.laneTop(lane + 1) - 2;
@@ -113,11 +124,9 @@ class Painter {
     /** @param {Slice} slice @param {number} from @param {number} to @param {number} floor */
     wideSlice(slice, from, to, floor) {
         const category = categoryOf[slice.leaf];
-        const height = this.heights[category];
+        const height = this.heightOf(slice);
         if (slice.shares) return this.stack(slice.shares, from, floor, to - from);
-        this.box(
-            this.fills[category], from, floor - height, to - from - (to - from > 6 ? 1 : 0),
-            height);
+        this.box(this.fills[category], from, floor - height, to - from, height);
         const x = Math.max(from, this.view.left) + 5;
         if (to - x > 30 && height >= 13)
             this.text(
@@ -136,6 +145,7 @@ class Painter {
         const columns = new Map();
         /** @type {Set<number>} */
         const shared = new Set();
+        const seams = [];
         /** @param {Slice} slice @param {number} from @param {number} to */
         const share = (slice, from, to) => {
             const split = columns.get(Math.floor(from)) ?? emptySplit();
@@ -149,15 +159,17 @@ class Painter {
             const [first, last] = [Math.ceil(from), Math.floor(to)];
             share(slice, from, Math.min(first, to));
             if (last >= first) share(slice, last, to);
+            if (to - from > SEAMED_WIDTH && !slice.shares) seams.push(Math.round(to) - 1);
             if (last > first)
                 this.wideSlice(slice, Math.round(from), Math.round(to), floor);
             else
                 shared.add(Math.floor(from)).add(last);
         }
         for (const column of shared) {
-            this.context.clearRect(column, floor - this.heights[0], 1, this.heights[0]);
+            this.context.clearRect(column, floor - this.tallest, 1, this.tallest);
             this.stack(columns.get(column) ?? [], column, floor, 1);
         }
+        seams.forEach(x => this.box(this.paper, x, floor - this.tallest, 1, this.tallest));
     }
 
     /** @param {Lane} lane @param {number} index */
@@ -192,7 +204,7 @@ class Painter {
     criticalPath() {
         const parts = this.criticalParts();
         const hasSteps = parts.length <= MOST_STEPS && this.view.kind !== 'task';
-        const yOf = (/** @type {number} */ lane) => this.view.laneTop(lane) + BAR_GAP - 4;
+        const yOf = (/** @type {number} */ lane) => this.view.laneTop(lane) + this.gap - 4;
         parts.forEach(({lane, start, end}, index) => {
             const [x, y] = [this.edge(start), yOf(lane)];
             if (hasSteps && index > 0)
@@ -240,7 +252,7 @@ class Painter {
      */
     selection(slice) {
         const path = new Path2D();
-        const height = slice.shares ? this.heights[0] : this.heights[categoryOf[slice.leaf]];
+        const height = this.heightOf(slice);
         const [from, to] = [this.edge(slice.start), this.edge(slice.end)];
         path.rect(from, this.floor(slice.lane) - height, Math.max(to - from, 1), height);
         if (slice.cause >= 0)
@@ -281,7 +293,7 @@ class Painter {
         lanes.forEach(({label, opensGroup}, offset) => {
             const top = view.laneTop(first + offset);
             if (opensGroup) this.box(this.rule, 0, top + 2, view.width, 1);
-            this.text(label, this.ink, 8, top + (view.laneHeight + BAR_GAP) / 2, view.left - 14);
+            this.text(label, this.ink, 8, top + (view.laneHeight + this.gap) / 2, view.left - 14);
         });
         this.box(this.paper, 0, 0, view.width, AXIS_HEIGHT);
         this.axis(true);

@@ -53,6 +53,23 @@ test_many_call_paths_are_merged_and_keep_their_time() {
         '[101,"small paths, merged",true]'
 }
 
+test_many_messages_are_sampled_and_many_ranks_merged() {
+    local rank count
+    for ((rank = 0; rank < 66; rank++)); do
+        count=$((rank < 2 ? 13000 : 0))
+        awk -v count=$count -v rank=$rank 'BEGIN {
+            print "region call mpi /src/a.c:1 name=MPI_Sendrecv"
+            print "1 0 mpi_begin call"
+            for (i = 0; i < count; i++)
+                print rank ? "2 0 mpi_receive 0 0 8" : "1 0 mpi_send 1 0 8"
+            print "2 0 end call"
+        }' | play_rank $rank 66
+    done
+    page_data
+    expect_json data '.timeline | [.messageCount, (.messages | length | . > 6000 and . < 13000)]' '[13000,true]'
+    expect_json data .matrix '{"ranks":66,"block":2,"cells":[[0,0,13000,104000]]}'
+}
+
 test_large_file_gives_excerpts() {
     { seq -f 'line %g of a large file' 50000 && printf '%2000s\n' long; } >large.c
     play_region "$PWD/large.c:49995"

@@ -181,6 +181,58 @@ test_flame_graph_widens_a_frame() {
     expect_quiet
 }
 
+# Each of three ranks computes for longer than the last, and then sends to the one before it.
+play_ring() {
+    local rank sent received
+    for rank in 0 1 2; do
+        sent=$((10 + 20 * rank))
+        received=$((rank < 2 ? sent + 22 : sent + 2))
+        play_rank $rank 3 <<SCRIPT
+region team parallel /src/ring.c:3-6
+region send mpi /src/ring.c:8 name=MPI_Send
+region receive mpi /src/ring.c:9 name=MPI_Recv
+1 0 parallel_fork team t
+1 0 parallel_begin team t 0 2
+1 1 parallel_begin team t 1 2
+$sent 1 parallel_end team
+$sent 0 parallel_end team
+$sent 0 parallel_join team t
+$sent 0 mpi_begin send
+$sent 0 mpi_send $(((rank + 2) % 3)) 7 $((1000 * (rank + 1)))
+$((sent + 1)) 0 end send
+$((sent + 1)) 0 mpi_begin receive
+$received 0 mpi_receive $(((rank + 1) % 3)) 7 $((1000 * ((rank + 1) % 3 + 1)))
+$received 0 end receive
+60 0 exit
+SCRIPT
+    done
+}
+
+test_hybrid_run_has_ranks_messages_and_a_matrix() {
+    play_ring
+    publish
+    visit page.html
+    expect_summary_as_analysed
+    expect_page "nanos(one('[data-category=mpi]'))" "$(analysed .properties.mpi)"
+    page "'.finding:nth-of-type(' + (1 + all('.finding').findIndex(card => card.innerText.includes('Late sender'))) + ')'" >card
+    click "$(jq -r . card) a[href^=\"#timeline\"]"
+    expect_text '#details' 'Late sender.*19.0 ms.*MPI_Recv ring.c:9.*Waiting for rank [12] · thread 0'
+    press right
+    expect_text '#details' 'Received [23].00 kB with tag 7 from rank [12]'
+    local picture="one('#lanes').toDataURL()"
+    page "$picture" >with_arrows
+    click '.toolbar > label:nth-of-type(2) input'
+    ! page "$picture" | cmp -s - with_arrows || fail 'no arrow was drawn'
+    click 'a[href="#messages"]'
+    expect_page "all('#matrix td').map(cell => Number(cell.dataset.bytes))" '[0,0,1000,2000,0,0,0,3000,0]'
+    click '#matrix td'
+    press down
+    expect_text '[aria-live]:not(#details)' 'Rank 1 to rank 0: 1 message, 2.00 kB'
+    click 'a[href="#trees"]'
+    expect_text '#locations' 'rank 2.*thread 1'
+    expect_quiet
+}
+
 test_profile_alone_gives_every_view_but_the_timeline() {
     POMP_MODE=profile play_loop_with_source
     publish
