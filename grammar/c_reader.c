@@ -71,6 +71,14 @@ static void note_routine_call(CReader *reader, CToken name)
         constructs_add(reader->outline->constructs, directive_implied(term), FORM_CALL, span);
 }
 
+/* As in pomp_region_7, from this rewriter, or opari2_region_7, from OPARI2. */
+static bool names_region(const char *name, size_t length)
+{
+    const char *stem = *name == 'p' ? "pomp_region_" : "opari2_region_";
+    return length > strlen(stem) && strncmp(name, stem, strlen(stem)) == 0 &&
+           g_ascii_isdigit(name[strlen(stem)]);
+}
+
 static void note_name(CReader *reader, CToken name)
 {
     const char *text = reader->source->text + name.span.start;
@@ -78,7 +86,7 @@ static void note_name(CReader *reader, CToken name)
         return;
     if (strncmp(text, "omp_", 4) == 0)
         note_routine_call(reader, name);
-    else if (source_equals(reader->source, name.span, "pomp_region_1"))
+    else if (names_region(text, name.span.end - name.span.start))
         reader->outline->has_pomp_calls = true;
     else if (source_equals(reader->source, name.span, "pomp_uint64"))
         reader->outline->declares_pomp = true;

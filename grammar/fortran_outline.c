@@ -24,9 +24,11 @@ FortranOutline *fortran_outline_read(const FortranInput *input, Diagnostics *dia
         .blanked = g_array_new(FALSE, FALSE, sizeof(Span)),
         .texts = g_string_chunk_new(1024),
     };
-    static const char prelude[] = "::pomp_k=";
+    /* What the rules for POMP and POMP2 write, and what OPARI2 does. */
+    static const char *const signs[] = {"::pomp_k=", "::pomp2_ctc_", "(opari2_region_"};
     const GString *bytes = outline->lines->bytes;
-    outline->has_pomp_calls = memmem(bytes->str, bytes->len, prelude, strlen(prelude)) != NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        outline->has_pomp_calls |= !!memmem(bytes->str, bytes->len, signs[i], strlen(signs[i]));
     fortran_reader_run(outline, diagnostics);
     return outline;
 }

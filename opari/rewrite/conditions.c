@@ -22,6 +22,7 @@ static const struct {
 } facts[] = {
     {"preprocessed", FACT_PREPROCESSED},
     {"c++", FACT_CXX},
+    {"fortran", FACT_FORTRAN},
     {"combined", FACT_COMBINED},
     {"standalone", FACT_STANDALONE},
     {"device", FACT_DEVICE},

@@ -83,11 +83,17 @@ static bool is_header(const RuleSet *rules G_GNUC_UNUSED, const char *name)
     return declarations_of(name) != NULL;
 }
 
-/* On one line, so that they need only one line marker. */
+/* On few lines, as each needs a line marker, but none so long that GCC stops counting columns. */
 static void append_declarations(GString *out, const Site *site G_GNUC_UNUSED, const char *header)
 {
-    size_t start = out->len;
-    g_strdelimit(g_string_append(out, declarations_of(header))->str + start, "\n", ' ');
+    enum { LONG_ENOUGH = 1000 };
+    size_t line_start = out->len;
+    for (const char *at = declarations_of(header); *at; at++) {
+        bool breaks = *at == '\n' && at[1] && out->len - line_start >= LONG_ENOUGH;
+        g_string_append_c(out, *at == '\n' && !breaks ? ' ' : *at);
+        if (breaks)
+            line_start = out->len;
+    }
 }
 
 const Lookup *lookup_find(const char *name)

@@ -23,12 +23,17 @@ typedef struct {
     gboolean preprocessed, nosrc;
 } FileOptions;
 
-static char *default_output(const char *path)
+/* A suffix in capitals has a Fortran compiler run its preprocessor, which OPARI2's callers expect.
+ */
+static char *default_output(const RewriteInput *input, const RewriteOptions *options)
 {
-    const char *dot = strrchr(path, '.');
+    const char *path = input->path, *dot = strrchr(path, '.');
     if (!dot || strchr(dot, '/'))
         return g_strconcat(path, ".mod", NULL);
-    return g_strdup_printf("%.*s.mod%s", (int)(dot - path), path, dot);
+    bool in_capitals = input->language == LANGUAGE_FORTRAN && !input->without_markers &&
+                       g_str_equal(rewrite_options_api(options), "pomp2");
+    g_autofree char *suffix = in_capitals ? g_ascii_strup(dot, -1) : g_strdup(dot);
+    return g_strdup_printf("%.*s.mod%s", (int)(dot - path), path, suffix);
 }
 
 static bool is_same_file(const char *first, const char *second)
@@ -82,15 +87,16 @@ static int rewrite_file(const Arguments *arguments, const FileOptions *chosen,
                         const RewriteOptions *options)
 {
     const char *path = arguments->operands[0], *named_output = arguments->operands[1];
-    g_autofree char *output = named_output ? g_strdup(named_output) : default_output(path);
-    if (is_same_file(path, output))
-        return command_fail("'%s' is the input file, which is never overwritten", output);
     g_auto(GStrv) flags = flags_for(chosen, arguments->trailing);
     g_auto(SourceFile) file = {0};
     if (!source_file_open(&file, path, flags))
         return STATUS_FAILURE;
     file.input.preprocessed |= chosen->preprocessed;
     file.input.without_markers = chosen->nosrc;
+    g_autofree char *output =
+        named_output ? g_strdup(named_output) : default_output(&file.input, options);
+    if (is_same_file(path, output))
+        return command_fail("'%s' is the input file, which is never overwritten", output);
     file.input.takes_companion = !g_str_equal(output, "-") && !is_device(output);
     g_auto(RewriteResult) result = rewrite(&file.input, options);
     fputs(result.messages->str, stderr);

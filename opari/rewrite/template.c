@@ -8,8 +8,8 @@
 
 enum { MAX_NAME_LENGTH = 63 };
 
-/* Bounds the text's length times the replacement's, so that a chain of them cannot fill memory. */
-enum { MAX_REPLACED_SIZE = 1 << 22 };
+/* So that a chain of replacements cannot fill memory. */
+enum { MAX_SEARCHED_LENGTH = 16384, MAX_REPLACEMENT_LENGTH = 1024 };
 
 /* $name, ${name} or ${name:argument}. The name of $$ is "$", and that of a malformed one "". */
 typedef struct {
@@ -46,9 +46,10 @@ static void append_lines(GString *out, const Site *site, const GPtrArray *lines,
 static void replace_from(GString *out, size_t start, const Site *site, const RuleLine *line)
 {
     g_autofree char *text = g_utf8_make_valid(out->str + start, -1);
-    g_autofree char *result = strlen(text) * (strlen(line->text) + 1) <= MAX_REPLACED_SIZE
-                                  ? g_regex_replace(line->pattern, text, -1, 0, line->text, 0, NULL)
-                                  : NULL;
+    g_autofree char *result =
+        strlen(text) <= MAX_SEARCHED_LENGTH && strlen(line->text) <= MAX_REPLACEMENT_LENGTH
+            ? g_regex_replace(line->pattern, text, -1, 0, line->text, 0, NULL)
+            : NULL;
     if (!result && site->job->diagnostics->errors == 0)
         diagnose_failure(site->job->diagnostics, "the rules' pattern '%s' is too much work here",
                          g_regex_get_pattern(line->pattern));

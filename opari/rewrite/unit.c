@@ -36,6 +36,7 @@ static unsigned facts_of_text(const Unit *unit)
     bool has_companion = input->takes_companion && rule_set_find(unit->rules, "companion");
     return (input->preprocessed ? FACT_PREPROCESSED : 0) |
            (input->language == LANGUAGE_CXX ? FACT_CXX : 0) |
+           (input->language == LANGUAGE_FORTRAN ? FACT_FORTRAN : 0) |
            (unit->job.syntax.has_blocks ? FACT_BLOCKS : 0) | (has_companion ? FACT_COMPANION : 0) |
            (unit->outline && unit->outline->declares_pomp ? FACT_DECLARED : 0);
 }

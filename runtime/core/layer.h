@@ -26,7 +26,8 @@ bool pomp_layer_begin(const struct pomp_region *region);
 
 /*
  * The region for a call that returns to this address, or null if the thread records nothing now.
- * Both strings must last, and a routine's name must always be at the same address.
+ * Both strings must last, and a routine's name must always be at the same address. Programs
+ * hold a copy of the POMP2 layer, which calls this, so it has to stay as it is in later releases.
  */
 const struct pomp_region *pomp_layer_site(const char *kind, const char *name,
                                           const void *return_address);

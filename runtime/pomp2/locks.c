@@ -2,15 +2,16 @@
  * POMP2's lock calls, for C and for Fortran, whose nested locks have another layout. They carry no
  * source position, so each site is told by its return address.
  */
-#include "runtime/pomp2/regions.h"
-
-#define SITE(routine) (&pomp2_unknown_region.own)
+#include "runtime/core/layer.h"
 
 #define LOCK_CALL(Result, give, function, routine, suffix)                                         \
     Result omp_##routine##suffix(void *lock);                                                      \
     Result function(void *lock)                                                                    \
     {                                                                                              \
-        give pomp_##routine(SITE(routine), omp_##routine##suffix, lock);                           \
+        const struct pomp_region *site =                                                           \
+            pomp_layer_site("lock", "omp_" #routine, __builtin_return_address(0));                 \
+        give site ? pomp_##routine(site, omp_##routine##suffix, lock)                              \
+                  : omp_##routine##suffix(lock);                                                   \
     }
 
 #define LOCK_CALLS(Result, give, Routine, routine)                                                 \
