@@ -119,8 +119,8 @@ test_packages() {
     expect_match contents '^-rwxr-xr-x root/root .* \./usr/bin/opari-cc$'
     expect_no_match contents '/opari2$'
 
-    tar -xf ./*.tar.gz
-    opari-*-linux-*/bin/opari-cc gcc -fopenmp "$HERE"/project/{main,sum}.c
+    tar -xf ./*.tar.gz --strip-components=1
+    bin/opari-cc gcc -fopenmp "$HERE"/project/{main,sum}.c
     expect_measured ./a.out
 }
 
