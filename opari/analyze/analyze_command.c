@@ -31,6 +31,10 @@ static bool parse_view(const char *by, bool has_property, Request *request)
         command_usage_error(&analyze_command, "--messages goes with neither --by nor --property");
         return false;
     }
+    if (has_property && g_strcmp0(by, "property") == 0) {
+        command_usage_error(&analyze_command, "--property goes with --by path, thread or rank");
+        return false;
+    }
     for (View view = 0; by && view < G_N_ELEMENTS(words); view++) {
         if (g_str_equal(by, words[view])) {
             request->view = view;
@@ -123,7 +127,7 @@ static int run_analyze(G_GNUC_UNUSED int argc, char **argv)
         {"by", 0, 0, G_OPTION_ARG_STRING, &by, "Split the time by this",
          "property|path|thread|rank"},
         {"property", 0, 0, G_OPTION_ARG_STRING, &property,
-         "Split only this property's time; by path, unless --by says otherwise", "NAME"},
+         "Split only this property's time, by path by default", "NAME"},
         {"messages", 0, 0, G_OPTION_ARG_NONE, &request.messages,
          "Show which rank sends how much to which", NULL},
         {"mpi", 0, 0, G_OPTION_ARG_NONE, &request.mpi,

@@ -16,7 +16,25 @@ typedef struct {
     Table *table;
 } Breakdown;
 
-/* Text has no room for children that have no time, nor for long titles. */
+static const char *const short_titles[PROPERTY_COUNT] = {
+    [PROPERTY_TIME] = "Total",
+    [PROPERTY_IDLE_THREADS] = "Idle",
+    [PROPERTY_OVERHEAD] = "Overhead",
+    [PROPERTY_ATOMIC_AND_FLUSH] = "Atomics",
+    [PROPERTY_CRITICAL_CONTENTION] = "Criticals",
+    [PROPERTY_WAIT_AT_ORDERED] = "Ordered",
+    [PROPERTY_LIMITED_PARALLELISM] = "Small teams",
+    [PROPERTY_LATE_SENDER] = "Sender",
+    [PROPERTY_LATE_RECEIVER] = "Receiver",
+    [PROPERTY_LATE_BROADCAST] = "Bcast",
+    [PROPERTY_EARLY_REDUCE] = "Reduce",
+    [PROPERTY_WAIT_AT_NXN] = "N x N",
+    [PROPERTY_WAIT_AT_MPI_BARRIER] = "Barrier",
+    [PROPERTY_WAIT_AT_FINALIZE] = "Finalize",
+    [PROPERTY_MPI_OPERATION] = "Other",
+    [PROPERTY_MPI_STARTUP] = "Start-up"};
+
+/* Text has no room for children that have no time. */
 static void start_table(Breakdown *breakdown, const Column *labels, unsigned label_count,
                         Property property, Format format)
 {
@@ -28,10 +46,7 @@ static void start_table(Breakdown *breakdown, const Column *labels, unsigned lab
         bool is_wanted = format != FORMAT_TEXT || analysis->totals[other] > 0;
         if (other != property && (info->parent != property || !is_wanted))
             continue;
-        const char *heading = other == PROPERTY_TIME           ? "Total"
-                              : other == PROPERTY_IDLE_THREADS ? "Idle"
-                              : other == PROPERTY_OVERHEAD     ? "Overhead"
-                                                               : info->title;
+        const char *heading = short_titles[other] ? short_titles[other] : info->title;
         breakdown->columns[label_count + breakdown->shown_count] =
             (Column){info->name, heading, LAYOUT_RIGHT};
         breakdown->shown[breakdown->shown_count++] = other;

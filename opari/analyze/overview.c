@@ -95,19 +95,25 @@ static const char *name_largest_loss(Phrases *p, Nanos whole)
                                                       [PROPERTY_IMBALANCE] = "imbalance",
                                                       [PROPERTY_CONTENTION] = "contention",
                                                       [PROPERTY_OVERHEAD] = "OpenMP's overhead",
-                                                      [PROPERTY_MPI] = "time in MPI"};
+                                                      [PROPERTY_MPI] = "MPI"};
     const Nanos *totals = p->analysis->totals;
     Property largest = PROPERTY_IDLE_THREADS;
     Nanos most = 0;
     for (Property property = 0; property < PROPERTY_COUNT; property++) {
-        Nanos time =
-            totals[property] - (property == PROPERTY_MPI ? totals[PROPERTY_MPI_STARTUP] : 0);
+        Nanos time = totals[property];
+        if (property == PROPERTY_MPI)
+            time += totals[PROPERTY_IDLE_IN_MPI] - totals[PROPERTY_MPI_STARTUP];
+        else if (property == PROPERTY_IDLE_THREADS)
+            time -= totals[PROPERTY_IDLE_IN_MPI];
         if (names[property] && time > most) {
             largest = property;
             most = time;
         }
     }
-    return phrase(p, "%s (%s)", names[largest], phrase_percent(p, share_of(most, whole)));
+    bool with_workers = largest == PROPERTY_MPI && totals[PROPERTY_IDLE_IN_MPI] > 0;
+    return phrase(p, "%s%s (%s)", names[largest],
+                  with_workers ? ", with the workers that idle meanwhile" : "",
+                  phrase_percent(p, share_of(most, whole)));
 }
 
 static const char *judge(Phrases *p)

@@ -317,11 +317,24 @@ static Words choose_words(Phrases *p, const Evidence *evidence)
     }
 }
 
+/* Directives are quoted as the user's language spells them. */
+static char *spell_for(const char *file, const char *advice)
+{
+    GString *text = g_string_new(advice);
+    const char *suffix = strrchr(file, '.');
+    if (suffix && g_ascii_tolower(suffix[1]) == 'f') {
+        g_string_replace(text, "#pragma omp for", "!$omp do", 0);
+        g_string_replace(text, "#pragma ", "!$", 0);
+        g_string_replace(text, ", or build with OPARI_FLAGS=--functions", "", 0);
+    }
+    return g_string_free(text, FALSE);
+}
+
 void wording_describe(const Evidence *evidence)
 {
     g_auto(Phrases) phrases = phrases_new(evidence->analysis);
     Words words = choose_words(&phrases, evidence);
     evidence->finding->headline = g_strdup(words.headline);
     evidence->finding->explanation = g_strdup(words.explanation);
-    evidence->finding->advice = g_strdup(words.advice);
+    evidence->finding->advice = spell_for(evidence->finding->file, words.advice);
 }

@@ -34,13 +34,19 @@ static const struct {
                                    "Share out what the last rank does at the end."},
 };
 
+static bool is_one_of_many(const Cause *cause)
+{
+    return cause->share < 0.25;
+}
+
 static const char *name_late_rank(Phrases *p, const Evidence *evidence)
 {
     const Cause *cause = &evidence->finding->cause;
     if (!cause->known)
         return "";
-    const char *who =
-        phrase(p, " Rank %d causes %s of that", cause->rank, phrase_percent(p, cause->share));
+    const char *who = phrase(p, " %sRank %d causes %s of that",
+                             is_one_of_many(cause) ? "Many ranks are late. " : "", cause->rank,
+                             phrase_percent(p, cause->share));
     if (evidence->extra_work > 0)
         return phrase(p, "%s; its threads work %s more than the mean rank's in %s.", who,
                       phrase_time(p, evidence->extra_work), phrase_region(p, cause->region));
@@ -72,8 +78,12 @@ Words wording_of_mpi(Phrases *p, const Evidence *evidence)
         return operation(p, evidence);
     const char *advice = waits[finding->leaf].advice;
     if (evidence->extra_work > 0)
-        advice = phrase(p, "Give rank %d less of the work in %s. Or: %s", finding->cause.rank,
-                        phrase_region(p, finding->cause.region), advice);
+        advice =
+            phrase(p, "%s the work in %s. Or %c%s",
+                   is_one_of_many(&finding->cause)
+                       ? "Even out among the ranks"
+                       : phrase(p, "Give rank %d less of", finding->cause.rank),
+                   phrase_region(p, finding->cause.region), g_ascii_tolower(*advice), advice + 1);
     return (Words){waits[finding->leaf].headline,
                    phrase(p, "Ranks wait %s in %s %s, in %s.%s", wording_time(p, finding),
                           finding->region->name, waits[finding->leaf].awaited,

@@ -221,6 +221,15 @@ static void leaves_the_barriers_of_an_unannounced_team_unknown(void)
     EXPECT_TOTAL(test, PROPERTY_WAIT_AT_BARRIER, 0);
 }
 
+static void spells_advice_for_fortran(void)
+{
+    g_auto(Case) test =
+        case_of_script("region X parallel a.F90:3-9\n"
+                       "0: 0 parallel_fork X t; 0 parallel_begin X t 0 2; 10 parallel_end X\n"
+                       "1: 0 parallel_begin X t 1 2; 50 parallel_end X\n0: 51 parallel_join X t\n");
+    EXPECT_WORDS(analysis_finding(test.analysis, 0)->advice, "'!$omp do schedule(dynamic)'");
+}
+
 static void gives_a_healthy_run_the_all_clear(void)
 {
     g_auto(Case) test = case_of_script(
@@ -240,4 +249,4 @@ UNIT_MAIN(UNIT_TEST(splits_all_thread_time), UNIT_TEST(names_the_late_thread_and
           UNIT_TEST(names_the_thread_that_a_killed_run_waited_for),
           UNIT_TEST(does_not_guess_what_it_cannot_see),
           UNIT_TEST(leaves_the_barriers_of_an_unannounced_team_unknown),
-          UNIT_TEST(gives_a_healthy_run_the_all_clear))
+          UNIT_TEST(spells_advice_for_fortran), UNIT_TEST(gives_a_healthy_run_the_all_clear))
