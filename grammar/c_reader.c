@@ -123,7 +123,8 @@ static bool digest(CReader *reader, CToken *token)
         c_read_preprocessor_line(reader, *token);
         return false;
     }
-    if (token->kind != C_END && c_reader_is_dead(reader, token->span.start))
+    if (reader->outline->input.dead && token->kind != C_END &&
+        c_reader_is_dead(reader, token->span.start))
         return false;
     switch (token->kind) {
     case C_NAME:
@@ -138,7 +139,9 @@ static bool digest(CReader *reader, CToken *token)
             token->kind = C_NAME;
         return true;
     case C_ATTRIBUTE:
+        c_scanner_join_words(reader->scanner, false);
         c_read_attribute(reader, *token);
+        c_scanner_join_words(reader->scanner, reader->outline->input.preprocessed);
         return false;
     case C_PRAGMA_OPERATOR:
         c_read_pragma_operator(reader, *token);
@@ -209,8 +212,9 @@ static void note_neighbours(CReader *reader, CToken token, Construct *construct)
     int previous = reader->previous.kind;
     if (previous == '{')
         c_outline_block(reader->outline, reader->block)->content.start = token.span.start;
-    else if (previous == ';' || (previous == '}' && token.kind != '{' &&
-                                 !source_equals(reader->source, token.span, ",")))
+    else if (previous == ';' ||
+             (previous == '}' && token.kind != '{' &&
+              (span_is_empty(token.span) || reader->source->text[token.span.start] != ',')))
         reader->head = reader->previous.span.end;
     if (reader->previous_construct)
         c_outline_place(reader->outline, reader->previous_construct)->next_start = token.span.start;
@@ -303,6 +307,7 @@ void c_reader_run(COutline *outline, Diagnostics *diagnostics)
                       .brackets = brackets,
                       .block = C_NO_BLOCK,
                       .head = source->start};
+    c_scanner_join_words(scanner, outline->input.preprocessed);
     Construct *construct = NULL;
     if (outline->input.directives_only)
         while (next_token(&reader, &construct).kind != C_END)

@@ -16,6 +16,7 @@ struct CScanner {
     const char *text; /* the original; flex works on a copy, into which it writes */
     Span span;
     char *copy;
+    bool joins_words;
 };
 
 #define YY_DECL static CToken scan(void *yyscanner)
@@ -24,6 +25,17 @@ struct CScanner {
 
 /* The whole text is in one buffer, so yyless can also lengthen a match. */
 #define EXTEND_TO(end) do { int length = (int)((end) - START); yyless(length); } while (0)
+
+/* Most tokens only carry a phrase on, and the parser can take a run of them as one. */
+#define WORD(kind) do { \
+        size_t end = START + (size_t)yyleng; \
+        size_t run_end = yyextra->joins_words && YY_START != LINE \
+            ? c_words_end(yyextra->text, end, yyextra->span.end) : end; \
+        if (run_end == end) \
+            TOKEN(kind); \
+        EXTEND_TO(run_end); \
+        TOKEN(C_OTHER); \
+    } while (0)
 
 /* The offset past the next closer, or 0 if there is none. */
 static size_t find_closer(const CScanner *scanner, size_t from, const char *closer)
@@ -86,7 +98,8 @@ NUMBER    "."?[0-9]({ALNUM}|"."|'{ALNUM}|[eEpP][-+])*
 "try"                           TOKEN(C_TRY);
 "catch"                         TOKEN(C_CATCH);
 "_Pragma"                       TOKEN(C_PRAGMA_OPERATOR);
-{LETTER}{ALNUM}*                TOKEN(C_NAME);
+p?omp_{ALNUM}*                  TOKEN(C_NAME);
+{LETTER}{ALNUM}*                WORD(C_NAME);
 
 [(){};:]                        TOKEN(yytext[0]);
 "<%"                            TOKEN('{');
@@ -95,7 +108,7 @@ NUMBER    "."?[0-9]({ALNUM}|"."|'{ALNUM}|[eEpP][-+])*
 
 "::"|"->"|"++"|"--"|"&&"|"||"   |
 [-+*/%&|^<>=!]"="               |
-.                               TOKEN(C_OTHER);
+.                               WORD(C_OTHER);
 
 <<EOF>>                         {
                                     int kind = YY_START == LINE ? C_END_OF_LINE : C_END;
@@ -122,6 +135,11 @@ void c_scanner_free(CScanner *scanner)
     yylex_destroy(scanner->flex);
     g_free(scanner->copy);
     g_free(scanner);
+}
+
+void c_scanner_join_words(CScanner *scanner, bool joins)
+{
+    scanner->joins_words = joins;
 }
 
 CToken c_scanner_next(CScanner *scanner)

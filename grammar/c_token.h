@@ -19,6 +19,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CScanner, c_scanner_free)
 /* After C_HASH, the line's tokens follow, up to C_END_OF_LINE. */
 CToken c_scanner_next(CScanner *scanner);
 
+/* For preprocessed text, where no macro can put a keyword in the middle of a phrase. */
+void c_scanner_join_words(CScanner *scanner, bool joins);
+
+/* Where the names and operators that follow an offset end, if none of them needs a closer look. */
+size_t c_words_end(const char *text, size_t offset, size_t limit);
+
 /* The tokens of a span, without preprocessor lines. */
 GArray *c_tokens_of(const char *text, Span span);
 

@@ -45,5 +45,9 @@ GString *input_file_read(const char *path, Diagnostics *diagnostics)
                diagnostics);
         return NULL;
     }
-    return g_string_new_len(text, (gssize)length);
+    /* A GString's fields are public, and taking the buffer over saves a copy of a large text. */
+    GString *string = g_string_new(NULL);
+    g_free(string->str);
+    *string = (GString){g_steal_pointer(&text), length, length + 1};
+    return string;
 }
