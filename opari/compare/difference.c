@@ -104,8 +104,10 @@ static void add_notes(Difference *difference)
                                  "a barrier or a lock as waiting, and a trace does not."));
     for (Side side = BEFORE; side < SIDES; side++) {
         const Run *run = difference->runs[side];
-        for (unsigned index = 0; index < run->notes->len; index++)
-            g_ptr_array_add(notes, g_strconcat(run->folder, ": ", run->notes->pdata[index], NULL));
+        /* Of a trace, the analysis also tells whether the machine was busy. */
+        const GPtrArray *own = run->traced ? difference->analyses[side]->notes : run->notes;
+        for (unsigned index = 0; index < own->len; index++)
+            g_ptr_array_add(notes, g_strconcat(run->folder, ": ", own->pdata[index], NULL));
     }
 }
 

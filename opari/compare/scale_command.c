@@ -1,6 +1,7 @@
 /* opari scale: runs a program with several numbers of threads, and compares the runs. */
 #include "opari/base/output.h"
 #include "opari/compare/scaling_output.h"
+#include "opari/compare/scaling_words.h"
 #include "opari/present/launch.h"
 #include "opari/read/folder.h"
 
@@ -121,6 +122,7 @@ static bool run_sweep(Sweep sweep, Scaling *scaling)
     g_autofree char *folder = launch_claim_folder(name, g_getenv("POMP_DIR"), &error);
     if (g_strcmp0(g_getenv("POMP_MODE"), "off") == 0)
         g_unsetenv("POMP_MODE");
+    scaling_words_note_load(scaling);
     sweep.folder = folder;
     sweep.input = lseek(STDIN_FILENO, 0, SEEK_CUR);
     unsigned finished = 0;

@@ -3,6 +3,9 @@
 #include "opari/compare/timing.h"
 #include "opari/table/text.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 static G_GNUC_PRINTF(2, 3) void note(Scaling *scaling, const char *format, ...)
 {
     va_list values;
@@ -59,6 +62,17 @@ void scaling_words_add_notes(Scaling *scaling)
         crowded = crowded || check_cpus(scaling, trials[index].run);
         check_trial(scaling, &trials[index], trials);
     }
+}
+
+void scaling_words_note_load(Scaling *scaling)
+{
+    double load = 0;
+    long cpus = sysconf(_SC_NPROCESSORS_ONLN);
+    if (getloadavg(&load, 1) == 1 && load > (double)cpus)
+        note(scaling,
+             "The machine was busy, with a load of %.1f on %ld CPUs, so the speed-ups may be too "
+             "low.",
+             load, cpus);
 }
 
 static char *name_limit(const Series *limit)

@@ -288,6 +288,7 @@ test_ten_million_events_make_a_small_page_that_says_so() {
     expect_json analysis.json '.events > 1e7' true
     (($(stat -c %s page.html) < 10000000)) || fail "the page has $(stat -c %s page.html) bytes"
     visit page.html
+    echo "10 million events: $(stat -c %s page.html) bytes, open after $(page 'Math.ceil(performance.now())') ms"
     expect_summary_as_analysed
     click 'a[href="#timeline"]'
     expect_text '.fills .notes' 'slices are merged into [0-9,]+: neighbours shorter than'
