@@ -6,6 +6,9 @@
 /* A lock held for less than this guards an update, not a job. */
 enum { BRIEF_HOLD = 1000 };
 
+/* No OpenMP library needs this long for a fork or a barrier, unless it lacks a CPU. */
+enum { SLUGGISH = 500000 };
+
 const char *wording_time(Phrases *phrases, const Finding *finding)
 {
     return phrase(phrases, "%s%s", finding->estimated ? "about " : "",
@@ -207,10 +210,16 @@ static Words fork_join(Phrases *p, const Evidence *evidence)
         p, "Starting and ending %s takes %s in all, or %s for each member.%s",
         phrase_count(p, finding->instances, "team"), wording_time(p, finding), phrase_time(p, cost),
         region_has_clause(finding->region, "reduction") ? " That includes its reduction." : "");
-    if (finding->instances < 10)
-        return (Words){"slow start or end of a team", explanation,
-                       "A first team has to create its threads, which matters only in a short run. "
-                       "Otherwise look at what its firstprivate and reduction clauses copy."};
+    if (finding->instances < 10 || cost > SLUGGISH)
+        return (Words){
+            "slow start or end of a team", explanation,
+            phrase(
+                p,
+                "%sSee that each thread has a CPU of its own, and look at what the firstprivate "
+                "and reduction clauses copy.",
+                finding->instances < 10
+                    ? "A first team has to create its threads, which matters only in a short run. "
+                    : "")};
     return (Words){"parallel region is too short for its cost", explanation,
                    phrase(p,
                           "Move the parallel directive out of the loop around it and keep "
@@ -224,12 +233,15 @@ static Words barrier_overhead(Phrases *p, const Evidence *evidence)
 {
     const Finding *finding = evidence->finding;
     Nanos cost = each(finding->time, evidence->visits);
+    const char *explanation =
+        phrase(p, "Even after the last thread arrives, getting out takes %s in all, or %s a visit.",
+               wording_time(p, finding), phrase_time(p, cost));
+    if (cost > SLUGGISH)
+        return (Words){
+            "slow release from a barrier", explanation,
+            "See that each thread has a CPU of its own, with no other program or rank on it."};
     return (Words){
-        "frequent barrier",
-        phrase(p,
-               "Even after the last thread arrives, getting out takes %s in all: %s in each of %s.",
-               wording_time(p, finding), phrase_time(p, cost),
-               phrase_count(p, evidence->visits, "visit")),
+        "frequent barrier", explanation,
         phrase(p, "%s, or do more work between barriers.%s",
                finding->region->kind == KIND_BARRIER
                    ? "Remove the barrier if nothing depends on it"
