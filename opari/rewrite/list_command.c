@@ -146,6 +146,8 @@ static int list_file(const Arguments *arguments, const RewriteOptions *options, 
     g_auto(SourceFile) expanded = {0};
     if (!source_file_open(&file, arguments->operands[0], arguments->trailing))
         return STATUS_FAILURE;
+    if (!as_written)
+        file.input.offloading = source_file_offloads(arguments->trailing);
     as_written |= file.input.preprocessed;
     if (!as_written && !source_file_preprocess(&file, &expanded))
         return STATUS_FAILURE;

@@ -109,7 +109,7 @@ static GStrv preprocessor_command(const RewriteInput *input, GError **error)
     return g_strv_builder_end(command);
 }
 
-static bool asks_for_offloading(char **flags)
+bool source_file_offloads(char **flags)
 {
     for (; *flags; flags++)
         if (g_regex_match_simple("^(-fopenmp-targets=|--offload-arch=|-foffload=(?!disable))",
@@ -139,7 +139,7 @@ bool source_file_preprocess(const SourceFile *file, SourceFile *expanded)
     expanded->input.preprocessed = true;
     /* The two spell one of their first line markers differently. */
     expanded->input.family = strstr(text, "\"<command line>\"") ? FAMILY_CLANG : FAMILY_GCC;
-    expanded->input.offloading = asks_for_offloading(file->input.compiler_flags);
+    expanded->input.offloading = source_file_offloads(file->input.compiler_flags);
     return true;
 }
 

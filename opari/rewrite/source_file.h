@@ -12,6 +12,9 @@ typedef struct {
 /* Prints why, and returns false, if the file cannot be read or its language is not known. */
 bool source_file_open(SourceFile *file, const char *path, char **flags);
 
+/* Whether the compiler's flags ask for target regions to be built for a device. */
+bool source_file_offloads(char **flags);
+
 /* Gives the text that the wrapper would see. The compiler says why if it cannot. */
 bool source_file_preprocess(const SourceFile *file, SourceFile *expanded);
 

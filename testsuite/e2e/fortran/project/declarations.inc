@@ -1,0 +1,2 @@
+! Found beside the source that includes it.
+integer :: i, n

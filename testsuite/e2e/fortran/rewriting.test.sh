@@ -1,0 +1,161 @@
+#!/usr/bin/env bash
+# The Fortran front end through the pre-pass and `opari list`: messages, reasons and odd files.
+# shellcheck disable=SC2016 # the dollar signs are Fortran's
+# shellcheck source=../harness.sh
+source "$(dirname "$0")/../harness.sh"
+# shellcheck source=../cases.sh
+source "$(dirname "$0")/../cases.sh"
+
+CASES=$ROOT/testsuite/cases/fortran
+
+# expect_refused MESSAGE LINE...
+expect_refused() {
+    printf '%s\n' "${@:2}" >bad.f90
+    expect_status 1 opari bad.f90
+    expect_match err "^bad.f90:$1"
+    [[ ! -e bad.mod.f90 ]] || fail "there is an output"
+}
+
+# listed FILE [ARGUMENT...]: a line for each directive, "LINE NAME: MEASURED".
+listed() {
+    opari list --format json "$@" | jq -r '.directives[] | "\(.line) \(.directive): \(.measured)"'
+}
+
+# link_rewritten FILE [FLAG...]
+link_rewritten() {
+    local libraries
+    read -ra libraries <<<"$(opari config --libs)"
+    gfortran "${@:2}" "$1" "${libraries[@]}" -o program
+    rm -rf run
+    POMP_DIR=run POMP_QUIET=1 ./program
+}
+
+test_bad_input_gets_a_located_message() {
+    expect_refused "2:3: error: 'parallel' has no 'end parallel'" 'x = 1' '  !$omp parallel' 'end'
+    expect_refused "1:1: error: 'parallel' has no 'end parallel'" '!$omp parallel'
+    expect_refused "2:1: error: 'end single' has no 'single' directive" 'x = 1' '!$omp end single' 'end'
+    expect_refused "2:1: error: expected 'end single' before 'end master'" '!$omp single' '!$omp end master'
+    expect_refused "2:3: error: 'parallel do' must be followed by a DO loop" '!$omp parallel do' '  x = 1' 'end'
+    expect_refused "2:1: error: 'atomic' must be followed by a statement" '!$omp atomic' 'end'
+    expect_refused "2:17: error: expected '\\)'" '!$omp parallel &' '!$omp& private(a' 'end'
+    expect_refused "1:16: error: the 'private' clause needs an argument" '!$OMP PARALLEL PRIVATE' 'end'
+    expect_refused "1:1: error: 'section' must stand directly" '!$omp section' 'end'
+    expect_refused "3:1: error: the block that begins at line 2 must end" '!$omp single' 'do' '!$omp end single'
+    expect_refused "1:1: error: the file ends before the END" 'subroutine s' '!$omp barrier'
+    expect_refused "2:1: error: 'barrier' must be inside a procedure" 'module m' '!$omp barrier' 'end'
+    expect_refused "1:8: error: expected 'instrument'" '!$pomp inst start' 'end'
+    expect_refused "1:1: error: region 'a' has no 'inst end" '!$pomp inst begin(a)' 'end'
+    expect_refused "3:1: error: region 'a' must end in the procedure" '!$pomp inst begin(a)' \
+        'end; subroutine s' '!$pomp inst end(a)' 'end'
+    expect_refused "1:1: error: files include one another more than 100 deep" "include 'bad.f90'"
+}
+
+test_deep_nesting_is_refused() {
+    { echo '!$omp barrier' && yes 'do' | head -n 20000; } >deep.f90 || true
+    expect_status 1 opari deep.f90
+    expect_match err 'nested more than 10000 deep'
+}
+
+test_list_gives_reasons() {
+    expect_equal "$(listed "$CASES/workshare-with-atomic.f90" | xargs)" \
+        "9 parallel workshare: full 15 parallel: full 17 workshare: full 19 atomic: not"
+    expect_status 0 opari list "$CASES/pure-and-concurrent.f90"
+    expect_match out ':18 +simd +not +it is in a pure procedure'
+    expect_match out 'DO CONCURRENT'
+    opari list "$CASES/saved-locals.f90" -- -std=f2003 >out
+    expect_match out 'it needs a BLOCK here'
+}
+
+test_device_code_gets_no_call() {
+    cat >device.f90 <<'END'
+subroutine declared()
+  !$omp declare target
+  !$omp barrier
+end
+subroutine reached()
+  !$omp barrier
+end
+!$omp target
+!$omp barrier
+call reached()
+!$omp end target
+end
+END
+    expect_equal "$(listed device.f90 | grep -c 'barrier: not')" 2 "barriers left alone"
+    expect_equal "$(listed device.f90 -- -foffload=nvptx-none | grep -c 'barrier: not')" 3
+}
+
+test_the_pre_pass_output_holds_under_other_flags() {
+    opari "$CASES/conditional-directives.F90" rewritten.F90
+    link_rewritten rewritten.F90 -fopenmp -DLOOSE
+    expect_equal "$(visits run for 22)" 2
+    sed -i 's/total \/= 23/total \/= 22/' rewritten.F90
+    link_rewritten rewritten.F90
+    [[ ! -e run ]] || fail "something was measured without OpenMP"
+    listed --pre-pass "$CASES/conditional-directives.F90" >out
+    expect_match out '^24 simd: not'
+}
+
+test_the_pre_pass_says_what_it_cannot_split() {
+    expect_status 0 opari "$CASES/conditional-clause-lines.F90" rewritten.F90 -- -DUNEVEN_WORK
+    expect_match err 'only from outside: a conditional stands among its lines'
+    link_rewritten rewritten.F90 -fopenmp
+    expect_equal "$(visits run construct 10)" 1
+}
+
+test_the_pre_pass_puts_included_directives_in_place() {
+    opari "$HERE/project/sums.F90" sums.F90 -- "-I$HERE/project/parts"
+    gcc -c "$HERE/project/rounds.c"
+    gfortran -fopenmp "-I$HERE/project" -c sums.F90
+    link_rewritten "$HERE/project/main.f90" -fopenmp sums.o rounds.o
+    expect_equal "$(visits run critical 5)" 8
+}
+
+test_output_is_not_instrumented_twice() {
+    opari "$CASES/labelled-do.f" once.f
+    opari once.f twice.f
+    cmp once.f twice.f
+    opari-fc -fopenmp -std=legacy once.f -o program
+    POMP_DIR=run POMP_QUIET=1 ./program
+    expect_equal "$(visits run parallel)" 4
+}
+
+test_files_as_windows_saves_them() {
+    local name
+    for name in card-columns.f optional-ends.f90 conditional-directives.F90; do
+        { printf '\xEF\xBB\xBF' && sed '/^! flags/!s/$/\r/' "$CASES/$name" | head -c -2; } >"$name"
+        check_case "$name" gfortran wrapper pre-pass >log
+    done
+}
+
+test_functions() {
+    cat >calls.f <<'END'
+      SUBROUTINE EARLY(N)
+      TWICE(X) = 2 * X
+      DO 10 I = 1, 3
+         IF (I .EQ. N) RETURN
+   10 CONTINUE
+      IF (TWICE(1.0) .GT. 3) STOP 1
+      END
+      FUNCTION SMALL()
+      SMALL = 1
+      END
+      CALL EARLY(2)
+      CALL EARLY(4)
+      IF (SMALL() .LT. 0) STOP 2
+      END
+END
+    OPARI_FLAGS='--strict --functions' opari-fc -Wall -Werror calls.f -o program
+    POMP_DIR=run POMP_QUIET=1 ./program
+    opari report --tree --format json run |
+        jq -r '.. | objects | select(.kind == "function") | "\(.name) \(.visits)"' >tree
+    expect_equal "$(xargs <tree)" "main 1 early 2"
+}
+
+test_lines_that_only_an_instrumented_program_has() {
+    printf '%s\n' 'n = 1' '!P$ n = 2' '!$omp parallel' '!$omp end parallel' 'print *, n' 'end' >p.f90
+    opari-fc -fopenmp p.f90 -o program
+    expect_equal "$(POMP_MODE=off ./program | xargs)" 2
+}
+
+run_tests "$@"
