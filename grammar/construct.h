@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     Span span;
     const char *text;
+    const char *counter; /* of the loop that it is a bound of */
 } Expression;
 
 typedef struct Construct {
@@ -37,7 +38,7 @@ typedef struct Construct {
 
     /* Why no call may go here. The second is a doubt of the pre-pass, which the user hears of. */
     const char *barred, *unsettled;
-    const char *indivisible; /* why the pre-pass must leave its directive as it is written */
+    const char *indivisible; /* why its directive must stay as it is written */
 
     bool must_be_line;    /* an attribute, which cannot share a statement with directive lines */
     char *trailer;        /* other attributes from the same brackets, to go after those lines */
@@ -59,11 +60,13 @@ typedef struct Construct {
                              then is; NULL if each thread works them out */
 
     /* For a language with END directives, whose declarations precede all statements. */
-    Span closer;          /* the END directive, where the body ends; empty if there is none */
-    char *postscript;     /* lines that must follow it in a text that is changed at all */
-    size_t declarations;  /* where its procedure can take more */
-    const char *function; /* the name of that procedure */
-    bool static_locals;   /* all threads that run that procedure share its variables */
+    Span closer;           /* the END directive, where the body ends; empty if there is none */
+    char *postscript;      /* lines that must follow it in a text that is changed at all */
+    size_t declarations;   /* where its procedure can take more */
+    const char *function;  /* the name of that procedure */
+    bool static_locals;    /* all threads that run that procedure share its variables */
+    bool types_implicitly; /* gfortran would keep a name's first use in an added block to that block
+                            */
 } Construct;
 
 GPtrArray *constructs_new(void);

@@ -27,11 +27,11 @@ static void relate_to_parent(const FortranOutline *outline, GHashTable *procedur
     Span own = fortran_outline_place(outline, construct)->range;
     Span outer = fortran_outline_place(outline, parent)->range;
     construct->starts_parent = own.start == outer.start + 1;
-    construct->ends_parent = own.end + 1 == outer.end && !parent->cancellable &&
-                             construct_has_trait(construct, DIRECTIVE_WORKSHARING) &&
-                             !construct->postscript &&
-                             ((construct->starts_parent && !directive_privatises(parent->directive)) ||
-                              keeps_variables_to_itself(outline, procedures, construct));
+    construct->ends_parent =
+        own.end + 1 == outer.end && !parent->cancellable &&
+        construct_has_trait(construct, DIRECTIVE_WORKSHARING) && !construct->postscript &&
+        ((construct->starts_parent && !directive_privatises(parent->directive)) ||
+         keeps_variables_to_itself(outline, procedures, construct));
 }
 
 /* A directive that we do not know may apply to the one after it. */
@@ -57,6 +57,7 @@ static void examine_unit(const FortranOutline *outline, Construct *construct,
     }
     construct->function = unit->name;
     construct->declarations = unit->declarations;
+    construct->types_implicitly = unit->types_implicitly;
     construct->static_locals = unit->saves_all || outline->input.dialect.static_locals;
     if (unit->barred)
         construct->barred = unit->barred;
@@ -65,6 +66,19 @@ static void examine_unit(const FortranOutline *outline, Construct *construct,
         diagnose_error(diagnostics, outline->input.source, construct->anchor,
                        "region '%s' must end in the procedure where it begins",
                        begin->directive->argument);
+}
+
+/*
+ * With no block to hold them, hoisted bounds go in the procedure's own variables, which must then
+ * be the thread's own. A region's token may be shared: at worst, that confuses two teams.
+ */
+static void do_without_blocks(const FortranOutline *outline, Construct *construct)
+{
+    if (construct->static_locals || construct_enclosing(construct, DIRECTIVE_OUTLINED))
+        fortran_keep_bounds_in_place(
+            outline, construct, "without IMPLICIT NONE, its bounds have no place of their own");
+    if (directive_is(construct->directive, "parallel"))
+        construct->static_locals = false;
 }
 
 bool fortran_outline_finish(FortranOutline *outline, Diagnostics *diagnostics)
@@ -81,6 +95,8 @@ bool fortran_outline_finish(FortranOutline *outline, Diagnostics *diagnostics)
             construct->barred = "the directive before it needs the code that follows as it is";
         examine_unit(outline, construct, diagnostics);
         fortran_describe_loops(outline, procedures, construct);
+        if (construct->types_implicitly)
+            do_without_blocks(outline, construct);
         if (construct->parent)
             relate_to_parent(outline, procedures, construct);
     }

@@ -58,6 +58,7 @@ FortranDialect fortran_dialect_of(const char *path, char *const *flags)
         .uses_cpp = switch_of(flags, "-cpp", "-nocpp", cpp) &&
                     !switch_of(flags, "-fpreprocessed", "-fno-preprocessed", false),
         .static_locals = switch_of(flags, "-fno-automatic", "-fautomatic", false),
+        .implicit_none = switch_of(flags, "-fimplicit-none", "-fno-implicit-none", false),
         .has_block = g_strcmp0(standard, "f95") != 0 && g_strcmp0(standard, "f2003") != 0,
     };
 }

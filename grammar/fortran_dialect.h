@@ -15,6 +15,7 @@ typedef struct {
     bool debug_lines;     /* a D in column 1 does not make a comment */
     bool uses_cpp;
     bool static_locals; /* every local variable is saved */
+    bool implicit_none; /* every name must be declared */
     bool has_block;     /* the standard asked for is Fortran 2008 or later */
 } FortranDialect;
 

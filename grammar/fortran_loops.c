@@ -42,7 +42,8 @@ static bool has_early_values(const Directive *directive)
 static bool varies(const char *bound, const GPtrArray *counters)
 {
     bool has_name = false;
-    for (const char *name = bound; (name = fortran_next_name(name)); name = fortran_name_end(name)) {
+    for (const char *name = bound; (name = fortran_next_name(name));
+         name = fortran_name_end(name)) {
         has_name = true;
         for (guint i = 0; i < counters->len; i++)
             if (fortran_after(name, counters->pdata[i]) == fortran_name_end(name) &&
@@ -53,14 +54,15 @@ static bool varies(const char *bound, const GPtrArray *counters)
 }
 
 static void note_early_values(FortranOutline *outline, Construct *construct, const char *bounds,
-                              const GPtrArray *outer_counters)
+                              const char *counter, const GPtrArray *outer_counters)
 {
     for (const char *end; *bounds; bounds = end + (*end != 0)) {
         end = fortran_find(bounds, ',');
         const char *text = g_string_chunk_insert_len(outline->texts, bounds, end - bounds);
         if (!varies(text, outer_counters))
             continue;
-        Expression value = {fortran_span(outline->lines, bounds, end), text};
+        Expression value = {fortran_span(outline->lines, bounds, end), text,
+                            g_string_chunk_insert_const(outline->texts, counter)};
         g_array_append_val(construct->early_values, value);
     }
 }
@@ -83,7 +85,8 @@ static bool leaves_iteration(const FortranOutline *outline, size_t header, size_
         return true;
     size_t inner_end = 0;
     for (size_t i = header + 1; i < last; i++) {
-        const char *text = fortran_text(lines, i), *name = fortran_after(fortran_action(text), "cycle");
+        const char *text = fortran_text(lines, i),
+                   *name = fortran_after(fortran_action(text), "cycle");
         size_t end = GPOINTER_TO_SIZE(g_hash_table_lookup(outline->loop_ends, GSIZE_TO_POINTER(i)));
         inner_end = MAX(inner_end, end);
         if (end == last || (kind_of(outline, i) == F_ACTION &&
@@ -138,7 +141,7 @@ static size_t read_headers(FortranOutline *outline, Construct *construct, Span r
         if (!counter)
             return 0;
         if (construct->early_values)
-            note_early_values(outline, construct, bounds, counters);
+            note_early_values(outline, construct, bounds, counter, counters);
         g_ptr_array_add(counters, counter);
     }
     if (depth == 0)
@@ -168,4 +171,46 @@ void fortran_describe_loops(FortranOutline *outline, GHashTable *procedures, Con
                fortran_statement(lines, last - !construct->leaves_iteration)->span.end};
     if (directive_has_leaf(construct->directive, "taskloop"))
         construct->may_vectorise = may_vectorise(outline, procedures, (Span){header + 1, last});
+}
+
+static bool is_privatised(const Directive *directive, const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < directive->clauses->len; i++)
+        if (clause_has_trait(directive->clauses->pdata[i], CLAUSE_PRIVATE))
+            clause_add_variables(directive->clauses->pdata[i], names);
+    for (guint i = 0; i < names->len; i++)
+        if (fortran_after(name, names->pdata[i]) == fortran_name_end(name))
+            return true;
+    return false;
+}
+
+/* Whether the value could be another inside the region, or be refused there. */
+static bool depends_on_place(const FortranOutline *outline, const Directive *directive,
+                             const char *value)
+{
+    const Clause *sharing = directive_clause(directive, "default");
+    bool restricts = sharing && !clause_argument_is(sharing, "shared");
+    for (const char *name = value; (name = fortran_next_name(name)); name = fortran_name_end(name))
+        if (*fortran_name_end(name) == '(' || is_privatised(directive, name) ||
+            outline->has_threadprivate || restricts)
+            return true;
+    return false;
+}
+
+void fortran_keep_bounds_in_place(const FortranOutline *outline, Construct *construct,
+                                  const char *reason)
+{
+    g_autoptr(GArray) bounds = g_steal_pointer(&construct->early_values);
+    if (!bounds)
+        return;
+    const Directive *directive = construct->directive;
+    const Clause *schedule = directive_clause(directive, "schedule");
+    g_autofree char *chunk =
+        schedule ? clause_text_from(schedule, clause_last_group_start(schedule) + 1) : g_strdup("");
+    bool matters = depends_on_place(outline, directive, chunk);
+    for (guint i = 0; i < bounds->len; i++)
+        matters |= depends_on_place(outline, directive, g_array_index(bounds, Expression, i).text);
+    if (matters)
+        construct->indivisible = reason;
 }

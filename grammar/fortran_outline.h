@@ -12,12 +12,12 @@ enum { FORTRAN_NESTING_LIMIT = 10000 };
 typedef struct FortranUnit {
     char *name; /* as written */
     struct FortranUnit *host;
-    Span range;       /* its own statements, up to CONTAINS or END */
-    Span preamble;    /* those at their start that IMPLICIT may still follow */
-    size_t executable; /* the first that may not be a specification */
+    Span range;          /* its own statements, up to CONTAINS or END */
+    Span preamble;       /* those at their start that IMPLICIT may still follow */
+    size_t executable;   /* the first that may not be a specification */
     size_t declarations; /* the offset at which it can take more */
-    bool is_module, is_interface, is_pure, saves_all;
-    bool is_separate; /* MODULE PROCEDURE, whose prefixes are in its interface */
+    bool is_module, is_interface, is_pure, saves_all, types_implicitly;
+    bool is_separate;   /* MODULE PROCEDURE, whose prefixes are in its interface */
     const char *barred; /* why no call may go into it, or NULL */
 } FortranUnit;
 
@@ -48,6 +48,7 @@ typedef struct {
     GHashTable *loop_ends; /* the index of a DO statement to that of its last statement */
     GArray *blanked;       /* Span: labels that give way to a construct's postscript */
     GStringChunk *texts;
+    bool has_threadprivate;
     bool has_pomp_calls; /* it has been instrumented before */
 } FortranOutline;
 
@@ -59,6 +60,13 @@ bool fortran_outline_finish(FortranOutline *outline, Diagnostics *diagnostics);
 
 void fortran_outline_free(FortranOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FortranOutline, fortran_outline_free)
+
+/*
+ * Gives up hoisting a loop's bounds and chunk size. If that could change their values, the
+ * directive is made indivisible for this reason.
+ */
+void fortran_keep_bounds_in_place(const FortranOutline *outline, Construct *construct,
+                                  const char *reason);
 
 FortranPlace *fortran_outline_place(const FortranOutline *outline, const Construct *construct);
 

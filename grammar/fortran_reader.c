@@ -131,6 +131,7 @@ static Construct *add_directive(FortranReader *reader, Directive *directive, int
     Construct *construct =
         add(reader, directive, may_change || token == F_STRICT_DIRECTIVE ? FORM_INLINE : FORM_LINE,
             fortran_statement(lines, reader->next)->span);
+    reader->outline->has_threadprivate |= directive_is(directive, "threadprivate");
     if (*text)
         construct->clauses_end = fortran_offset(lines, text + strlen(text) - 1) + 1;
     return construct;
@@ -262,17 +263,6 @@ static void read_only_directives(FortranReader *reader)
     }
 }
 
-/* A file with nothing to measure need not be one that the grammar knows. */
-static bool is_of_interest(const FortranOutline *outline)
-{
-    const FortranLines *lines = outline->lines;
-    bool found = outline->input.wants_units;
-    for (guint i = 0; i < lines->statements->len && !found; i++)
-        found =
-            fortran_statement(lines, i)->sentinel || fortran_may_call_lock(fortran_text(lines, i));
-    return found;
-}
-
 void fortran_reader_run(FortranOutline *outline, Diagnostics *diagnostics)
 {
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(FortranFrame));
@@ -282,7 +272,7 @@ void fortran_reader_run(FortranOutline *outline, Diagnostics *diagnostics)
                             .frames = frames};
     if (outline->input.directives_only)
         read_only_directives(&reader);
-    else if (is_of_interest(outline))
+    else if (outline->input.wants_units || fortran_has_openmp(outline->lines))
         fortran_yyparse(&reader);
     fortran_directives_clear(&reader.directives);
 }

@@ -76,9 +76,15 @@ const char *fortran_called_name(const FortranLines *lines, size_t index)
                : NULL;
 }
 
-bool fortran_may_call_lock(const char *text)
+bool fortran_has_openmp(const FortranLines *lines)
 {
-    return strcasestr(text, "omp_") && strcasestr(text, "_lock(");
+    for (guint i = 0; i < lines->statements->len; i++) {
+        const char *text = fortran_text(lines, i);
+        if (fortran_statement(lines, i)->sentinel ||
+            (strcasestr(text, "omp_") && strcasestr(text, "_lock(")))
+            return true;
+    }
+    return false;
 }
 
 const char *fortran_do_label(const char *text)

@@ -26,7 +26,8 @@ const char *fortran_action(const char *text);
 /* The text from the subroutine's name on, if the statement is or controls a CALL; else NULL. */
 const char *fortran_called_name(const FortranLines *lines, size_t index);
 
-bool fortran_may_call_lock(const char *text);
+/* Whether there is a directive, or what may be a call on a lock. If not, nothing need be parsed. */
+bool fortran_has_openmp(const FortranLines *lines);
 
 /* Past the keyword of a DO statement, where any label stands. */
 const char *fortran_do_label(const char *text);

@@ -57,7 +57,18 @@ FortranUnit *fortran_unit_begin(FortranOutline *outline, size_t first, FortranUn
     else
         unit->name = g_strdup("main");
     unit->is_pure |= host && host->is_pure;
+    unit->types_implicitly = host ? host->types_implicitly : !outline->input.dialect.implicit_none;
     return unit;
+}
+
+static void note_specification(FortranUnit *unit, const char *text)
+{
+    const char *rules = fortran_after(text, "implicit");
+    if (rules)
+        unit->types_implicitly =
+            !fortran_after(rules, "none") ||
+            (strchr(rules, '(') && strcasestr(rules, "external") && !strcasestr(rules, "type"));
+    unit->saves_all |= g_ascii_strcasecmp(text, "save") == 0;
 }
 
 /*
@@ -80,7 +91,8 @@ void fortran_unit_end(const FortranOutline *outline, FortranUnit *unit, size_t l
             break;
         declares |= is_declaration;
         unit->preamble.end = declares ? unit->preamble.end : after;
-        unit->saves_all |= depth == 0 && g_ascii_strcasecmp(fortran_text(lines, index), "save") == 0;
+        if (depth == 0)
+            note_specification(unit, fortran_text(lines, index));
         depth -= kind == F_END_INTERFACE || kind == F_END_TYPE;
     }
     unit->range.end = last;

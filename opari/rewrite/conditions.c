@@ -40,6 +40,7 @@ static const struct {
     {"guarded", FACT_GUARDED},
     {"exposed", FACT_EXPOSED},
     {"blocks", FACT_BLOCKS},
+    {"implicit", FACT_IMPLICIT},
     {"named", FACT_NAMED},
     {"interruptible", FACT_INTERRUPTIBLE},
     {"muted", FACT_MUTED},

@@ -23,9 +23,10 @@ static void add_folders(const Expander *expander, const Source *source)
 {
     char **flags = expander->input->compiler_flags;
     bool is_copy = flags && g_strv_contains((const char *const *)flags, "-fpreprocessed");
-    g_ptr_array_add(expander->folders,
-                    g_path_get_dirname(is_copy ? source_position(source, source_next_line(source, 0)).file
-                                               : source->path));
+    g_ptr_array_add(
+        expander->folders,
+        g_path_get_dirname(is_copy ? source_position(source, source_next_line(source, 0)).file
+                                   : source->path));
     for (; flags && *flags; flags++)
         if (g_str_has_prefix(*flags, "-I") && ((*flags)[2] || flags[1]))
             g_ptr_array_add(expander->folders, g_strdup((*flags)[2] ? *flags + 2 : flags[1]));
@@ -84,18 +85,6 @@ static GString *read_included(Expander *expander, const char *path, const Source
     return expanded;
 }
 
-/* Whether an included file has something to measure; a threadprivate directive is not that. */
-static bool is_needed(const FortranLines *lines)
-{
-    for (guint i = 0; i < lines->statements->len; i++) {
-        const char *text = fortran_text(lines, i);
-        if (fortran_statement(lines, i)->sentinel ? !fortran_after(text, "threadprivate")
-                                                  : fortran_may_call_lock(text))
-            return true;
-    }
-    return false;
-}
-
 static GString *expand(Expander *expander, Source *source)
 {
     g_autoptr(FortranLines) lines =
@@ -107,9 +96,8 @@ static GString *expand(Expander *expander, Source *source)
     for (guint i = 0; i < lines->statements->len && !expander->diagnostics->errors; i++) {
         Span span = fortran_statement(lines, i)->span;
         g_autofree char *path = find_included(expander, fortran_text(lines, i));
-        g_autoptr(GString) text = path && span.start >= copied
-                                      ? read_included(expander, path, source, span.start)
-                                      : NULL;
+        g_autoptr(GString) text =
+            path && span.start >= copied ? read_included(expander, path, source, span.start) : NULL;
         if (!text)
             continue;
         Position after = source_position(source, span.end);
@@ -123,7 +111,7 @@ static GString *expand(Expander *expander, Source *source)
             diagnose_error(expander->diagnostics, source, span.start,
                            "with its included files, the text is larger than 1 GiB");
     }
-    if (out->len == 0 && (expander->depth == 0 || !is_needed(lines)))
+    if (out->len == 0 && (expander->depth == 0 || !fortran_has_openmp(lines)))
         return NULL;
     copy(out, source, copied, source->length);
     return g_steal_pointer(&out);

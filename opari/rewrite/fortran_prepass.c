@@ -1,7 +1,5 @@
 #include "opari/rewrite/fortran_prepass.h"
 
-#include <string.h>
-
 /*
  * The first place from the unit's last declaration on that is always compiled with the unit. If it
  * declares nothing, the last: an #include, or a branch not taken, may hold its IMPLICIT statement.
@@ -15,7 +13,8 @@ static void place_declarations(const FortranOutline *outline, const FortranBranc
     bool declares = unit->preamble.end > 0 &&
                     unit->declarations > fortran_statement(lines, unit->preamble.end - 1)->span.end;
     const Source *source = outline->input.source;
-    for (size_t at = unit->declarations; at < limit; at = source_line(source, source_next_line(source, at)).end) {
+    for (size_t at = unit->declarations; at < limit;
+         at = source_line(source, source_next_line(source, at)).end) {
         if (declares && fortran_branch_at(found, unit->declarations) == home)
             return;
         Span line = source_line(source, at);
@@ -31,40 +30,22 @@ void fortran_prepass_place_declarations(FortranOutline *outline, const FortranBr
         place_declarations(outline, found, outline->units->pdata[i]);
 }
 
-/* Then it matters where they are worked out, which is otherwise so only for a threadprivate one. */
-static bool bounds_need_hoisting(const Construct *construct)
-{
-    const GArray *values = construct->early_values;
-    bool matters = values->len > 0 && directive_clause(construct->directive, "default");
-    for (guint i = 0; i < values->len; i++) {
-        const char *text = g_array_index(values, Expression, i).text;
-        g_autofree char *escaped = g_regex_escape_string(text, -1);
-        g_autofree char *pattern = g_strdup_printf("(?i)\\b%s\\b", escaped);
-        matters |= strchr(text, '(') != NULL;
-        for (guint c = 0; c < construct->directive->clauses->len; c++) {
-            const Clause *clause = construct->directive->clauses->pdata[c];
-            matters |= clause_has_trait(clause, CLAUSE_PRIVATE) &&
-                       g_regex_match_simple(pattern, clause->text, G_REGEX_RAW, 0);
-        }
-    }
-    return matters;
-}
-
 /* Edits to a loop's own text must be compiled exactly when its directive is. */
-static void settle_loop(const FortranBranches *found, Construct *construct, guint branch)
+static void settle_loop(const FortranOutline *outline, const FortranBranches *found,
+                        Construct *construct, guint branch)
 {
     construct->leaves_iteration |=
         fortran_has_conditional(found, construct->span.start, construct_end(construct));
-    bool shares_header = fortran_branch_at(found, construct->body.start) == branch &&
-                         !fortran_has_conditional(found, construct->body.start, construct->iteration.start);
-    if (shares_header || !construct->early_values)
-        return;
-    if (bounds_need_hoisting(construct))
-        construct->indivisible = "its loop's bounds are not under the same conditional as it is";
-    g_array_set_size(construct->early_values, 0);
+    bool shares_header =
+        fortran_branch_at(found, construct->body.start) == branch &&
+        !fortran_has_conditional(found, construct->body.start, construct->iteration.start);
+    if (!shares_header)
+        fortran_keep_bounds_in_place(
+            outline, construct, "its loop's bounds are not under the same conditional as it is");
 }
 
-static void settle_shape(const FortranBranches *found, Construct *construct)
+static void settle_shape(const FortranOutline *outline, const FortranBranches *found,
+                         Construct *construct)
 {
     guint branch = fortran_branch_at(found, construct->span.start);
     bool has_closer = !span_is_empty(construct->closer);
@@ -72,7 +53,7 @@ static void settle_shape(const FortranBranches *found, Construct *construct)
         fortran_has_conditional(found, construct->closer.start, construct->closer.end))
         construct->indivisible = "a conditional stands among its lines";
     if (construct_has_trait(construct, DIRECTIVE_LOOP))
-        settle_loop(found, construct, branch);
+        settle_loop(outline, found, construct, branch);
     if (construct->indivisible && construct->form == FORM_INLINE)
         construct->form = FORM_LINE;
     construct->straddles = fortran_branch_at(found, construct_end(construct)) != branch;
@@ -102,7 +83,7 @@ void fortran_prepass_settle(FortranOutline *outline, const FortranBranches *foun
     for (guint i = 0; i < outline->constructs->len; i++) {
         Construct *construct = outline->constructs->pdata[i];
         if (construct->form != FORM_CALL && !construct_has_trait(construct, DIRECTIVE_DECLARATIVE))
-            settle_shape(found, construct);
+            settle_shape(outline, found, construct);
         if (construct->parent)
             settle_relation(found, construct);
     }

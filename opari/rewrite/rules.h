@@ -58,7 +58,8 @@ typedef enum {
     FACT_COMPANION = 1 << 21,
     FACT_DECLARED = 1 << 22,
     FACT_SCANS = 1 << 23,
-    FACT_FORTRAN = 1 << 24
+    FACT_FORTRAN = 1 << 24,
+    FACT_IMPLICIT = 1 << 25
 } Fact;
 
 typedef struct {

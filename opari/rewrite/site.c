@@ -15,6 +15,8 @@ Site *site_new(const Job *job, const Construct *construct, const char *leaf, uns
         .number = number,
         .outermost = number,
     };
+    if (construct && construct->types_implicitly)
+        site->facts = (site->facts & ~(unsigned)FACT_BLOCKS) | FACT_IMPLICIT;
     return site;
 }
 

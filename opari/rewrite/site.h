@@ -30,11 +30,12 @@ typedef struct {
     char *directive;    /* its text, if it has to be written anew */
     char *names;        /* the leaves that this text begins with */
     unsigned facts;
-    unsigned number;    /* makes the inserted names unique */
-    unsigned owner;     /* the number of the sections or the untied task around it */
-    unsigned outermost; /* the number of the first leaf of its directive, or of its sections */
-    char *expression;   /* of a hoisted clause or loop bound */
-    Span replaced;      /* where that bound stands */
+    unsigned number;     /* makes the inserted names unique */
+    unsigned owner;      /* the number of the sections or the untied task around it */
+    unsigned outermost;  /* the number of the first leaf of its directive, or of its sections */
+    char *expression;    /* of a hoisted clause or loop bound */
+    Span replaced;       /* where that bound stands */
+    const char *counter; /* of that bound's loop */
 } Site;
 
 Site *site_new(const Job *job, const Construct *construct, const char *leaf, unsigned number);

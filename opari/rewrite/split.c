@@ -136,7 +136,9 @@ static void hoist_bounds(Split *split)
     const GArray *bounds = split->construct->early_values;
     for (guint i = 0; bounds && i < bounds->len; i++) {
         const Expression *bound = &g_array_index(bounds, Expression, i);
-        add_hoist(split, g_strdup_printf("(%s)", bound->text))->replaced = bound->span;
+        Site *site = add_hoist(split, g_strdup_printf("(%s)", bound->text));
+        site->replaced = bound->span;
+        site->counter = bound->counter;
     }
 }
 

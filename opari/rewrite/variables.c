@@ -131,6 +131,11 @@ static void append_variable(GString *out, const Site *site)
     g_string_append_printf(out, "pomp_value_%u", site->number);
 }
 
+static void append_counter(GString *out, const Site *site)
+{
+    g_string_append(out, site->counter ? site->counter : "0");
+}
+
 static void append_expression(GString *out, const Site *site)
 {
     g_string_append(out, site->expression ? site->expression : "");
@@ -191,6 +196,7 @@ const Variable *variable_find(const char *name)
         {"directive", append_directive, false},
         {"owner", append_owner, false},
         {"variable", append_variable, false},
+        {"counter", append_counter, false},
         {"expression", append_expression, false},
         {"pomp_version", append_pomp_version, false},
         {"outermost", append_outermost, false},

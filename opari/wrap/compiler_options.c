@@ -160,6 +160,8 @@ static const CompilerOption options[] = {
     {"-ffixed-", FORM_JOINED, OPTION_PARSER},
     {"-ffree-", FORM_JOINED, OPTION_PARSER},
     {"-fd-lines-as-", FORM_JOINED, OPTION_PARSER},
+    {"-fimplicit-none", FORM_FLAG, OPTION_PARSER},
+    {"-fno-implicit-none", FORM_FLAG, OPTION_PARSER},
     {"-fautomatic", FORM_FLAG, OPTION_PARSER},
     {"-fno-automatic", FORM_FLAG, OPTION_PARSER},
     {"-std=f95", FORM_FLAG, OPTION_PARSER | OPTION_SOURCE_FILES}, /* only the original obeys it */

@@ -1,5 +1,6 @@
 /* The Fortran statement grammar and all that follows it, short of running a preprocessor. */
-#include "opari/rewrite/rewrite.h"
+#include "opari/rewrite/fortran_front_end.h"
+#include "opari/rewrite/rules.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -8,6 +9,23 @@
 static bool looks_fixed(const char *text)
 {
     return strstr(text, "\n      ") && !strstr(text, "\n  !");
+}
+
+/* Loading the rules takes far longer than any input, and each whole rewrite does it. */
+enum { INPUTS_PER_REWRITE = 61 };
+
+static void read_only(const RewriteInput *input, const RewriteOptions *options)
+{
+    static RuleSet *rules;
+    g_autoptr(GString) messages = g_string_new(NULL);
+    Diagnostics diagnostics = {.text = messages};
+    if (!rules)
+        rules = rule_set_load(LANGUAGE_FORTRAN, "pomp", NULL, &diagnostics);
+    g_autoptr(Source) source = source_new(input->path, input->text, input->length);
+    FortranText *text =
+        fortran_front_end_read(input, options, source, rules->vocabulary, &diagnostics);
+    g_assert(text || messages->len > 0);
+    g_clear_pointer(&text, fortran_front_end_free);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -30,7 +48,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                           .offloading = true,
                           .family = FAMILY_GCC,
                           .compiler_flags = size % 5 ? NULL : flags};
-    g_auto(RewriteResult) result = rewrite(&input, &(RewriteOptions){.functions = size % 2});
+    RewriteOptions options = {.functions = size % 2};
+    read_only(&input, &options);
+    if (g_str_hash(text->str) % INPUTS_PER_REWRITE)
+        return 0;
+    g_auto(RewriteResult) result = rewrite(&input, &options);
     g_assert(result.output || result.messages->len > 0);
     g_autoptr(GString) blanked = rewrite_blank_pomp_directives(&input);
     g_assert(!blanked || blanked->len == size);

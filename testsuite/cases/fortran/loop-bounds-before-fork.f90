@@ -28,6 +28,8 @@ end module sizes
 program bounds
   use sizes
   use omp_lib
+  implicit none
+  integer :: i, k, n
   type(grid) :: g
   integer(8) :: wide
   n = 6
@@ -54,7 +56,8 @@ program bounds
   !$omp parallel do private(n) reduction(+:k)
   do i = 1, n; n = i; k = k + n; end do; if (k /= 70) stop 3
 contains
-  function later(m)
+  integer function later(m)
+    integer, intent(in) :: m
     later = m
   end function later
 end program bounds

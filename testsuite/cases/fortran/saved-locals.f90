@@ -4,12 +4,13 @@ subroutine spawn(total)
   implicit none
   integer, intent(inout) :: total
   save
+  !$omp taskgroup
   ! expect: task 200
   !$omp task shared(total)
   !$omp atomic
   total = total + 1
   !$omp end task
-  !$omp taskwait
+  !$omp end taskgroup
 end subroutine spawn
 
 program saved_locals

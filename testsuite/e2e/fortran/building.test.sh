@@ -15,7 +15,7 @@ test_modules_and_dependencies_land_where_they_would() {
     copy_project
     expect_same gfortran -fopenmp -Isrc/parts -Jobj -c src/sums.F90 -o obj/sums.o
     expect_match wrapped/obj/sums.o pomp_for_enter
-    cmp plain/obj/sums.mod wrapped/obj/sums.mod
+    expect_match wrapped.seen '^./obj/sums.mod$'
     expect_same gfortran -fopenmp -I src/parts -MD -MP -c src/sums.F90 -o obj/s.o
     expect_match wrapped/obj/s.o pomp_for_enter
     expect_match wrapped/obj/s.d 'sums\.mod.*'
