@@ -64,7 +64,8 @@ static int run_export(G_GNUC_UNUSED int argc, char **argv)
     g_autofree char *path = NULL;
     gboolean force = FALSE;
     const GOptionEntry options[] = {
-        {"to", 0, 0, G_OPTION_ARG_STRING, &name, "Write " TARGET_NAMES, "FORMAT"},
+        {"to", 0, 0, G_OPTION_ARG_STRING, &name, "The format to write",
+         "tau|otf2|perfetto|sqlite|folded"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The file or folder to write", "PATH"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace files of the same names", NULL},
         G_OPTION_ENTRY_NULL};

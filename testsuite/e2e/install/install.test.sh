@@ -115,6 +115,7 @@ test_packages() {
     dpkg-deb --field ./*.deb >control
     expect_match control '^Conflicts: opari$'
     expect_match control '^Depends: .*libglib2'
+    expect_no_match control '^Depends: .*mpi'
     dpkg-deb --contents ./*.deb >contents
     expect_match contents '^-rwxr-xr-x root/root .* \./usr/bin/opari-cc$'
     expect_no_match contents '/opari2$'
