@@ -37,7 +37,7 @@ static GString *join_tokens(const char *text, const GArray *tokens, guint first,
             if (text[at] == '\\' && (text[at + 1] == '\r' || text[at + 1] == '\n'))
                 at += text[at + 1] == '\r' && text[at + 2] == '\n' ? 2 : 1;
             else
-                append_byte(joined, offsets, text[at] ? text[at] : ' ', at);
+                append_byte(joined, offsets, (char)(text[at] ? text[at] : ' '), at);
         }
     }
     size_t last = c_token_at(tokens, end - 1).span.end;

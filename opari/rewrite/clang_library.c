@@ -89,7 +89,7 @@ ClangText *clang_text_parse(const COutlineInput *input, char **flags, Diagnostic
     g_autofree char *path = g_canonicalize_filename(source->path, NULL);
     g_auto(GStrv) arguments = parser_arguments(input, flags);
     struct CXUnsavedFile contents = {path, source->text, source->length};
-    g_autoptr(ClangText) text = g_new0(ClangText, 1);
+    ClangText *text = g_new0(ClangText, 1);
     text->index = libclang.createIndex(0, 0);
     text->unit = libclang.parseTranslationUnit(
         text->index, path, (const char *const *)arguments, (int)g_strv_length(arguments), &contents,
@@ -98,11 +98,12 @@ ClangText *clang_text_parse(const COutlineInput *input, char **flags, Diagnostic
             (input->preprocessed ? 0 : CXTranslationUnit_DetailedPreprocessingRecord));
     if (!text->unit) {
         diagnose_failure(diagnostics, "libclang cannot read '%s' with these flags", source->path);
+        clang_text_free(text);
         return NULL;
     }
     text->file = libclang.getFile(text->unit, path);
     text->has_errors = has_own_errors(text);
-    return g_steal_pointer(&text);
+    return text;
 }
 
 void clang_text_free(ClangText *text)

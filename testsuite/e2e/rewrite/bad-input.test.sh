@@ -17,7 +17,7 @@ expect_fault() {
 }
 
 in_main() {
-    echo "int main(void)\n{\n$1\n}\n"
+    printf 'int main(void)\n{\n%s\n}\\n' "$1"
 }
 
 test_malformed_directives() {
