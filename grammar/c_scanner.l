@@ -98,7 +98,7 @@ NUMBER    "."?[0-9]({ALNUM}|"."|'{ALNUM}|[eEpP][-+])*
 "try"                           TOKEN(C_TRY);
 "catch"                         TOKEN(C_CATCH);
 "_Pragma"                       TOKEN(C_PRAGMA_OPERATOR);
-p?omp_{ALNUM}*                  TOKEN(C_NAME);
+(p?omp|opari2)_{ALNUM}*         TOKEN(C_NAME);
 {LETTER}{ALNUM}*                WORD(C_NAME);
 
 [(){};:]                        TOKEN(yytext[0]);

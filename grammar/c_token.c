@@ -34,6 +34,8 @@ static bool needs_own_token(const char *word, size_t length)
 {
     if (length == 3)
         return memcmp(word, "try", 3) == 0;
+    if (length > 7 && memcmp(word, "opari2_", 7) == 0)
+        return true;
     return length > 4 && (memcmp(word, "omp_", 4) == 0 || memcmp(word, "pomp_", 5) == 0);
 }
 
