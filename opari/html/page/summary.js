@@ -115,11 +115,10 @@ function efficiencyTable() {
 function summaryView() {
     const notes = [...run.notes, ...(run.timeline ? mergeNotes(run.timeline) : [])];
     const aside = make(
-        'aside', {}, make('h2', {}, 'By thread'),
+        'aside', {}, notes.length + run.mergedPaths > 0 && make('h2', {}, 'About these numbers'),
+        noteList(notes), mergedPathsNote(), make('h2', {}, 'By thread'),
         make('div', {class: 'card limited', tabindex: 0}, threadBars(splitsByThread(() => true))),
         run.efficiencies.length > 0 &&
-            [make('h2', {}, 'Efficiency'), make('div', {class: 'card'}, efficiencyTable())],
-        notes.length + run.mergedPaths > 0 && make('h2', {}, 'About these numbers'),
-        noteList(notes), mergedPathsNote());
+            [make('h2', {}, 'Efficiency'), make('div', {class: 'card'}, efficiencyTable())]);
     return {element: make('div', {class: 'summary'}, splitSection(), findingsSection(), aside)};
 }
