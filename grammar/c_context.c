@@ -58,11 +58,6 @@ static void examine_function(const COutline *outline, Construct *construct,
     }
 }
 
-static bool has_label(const COutline *outline, Span span)
-{
-    return offsets_up_to(outline->labels, span.end) > offsets_up_to(outline->labels, span.start);
-}
-
 /* No jump may enter the scope of a variable with a cleanup attribute. */
 static bool can_hold_guard(const COutline *outline, const Construct *begin)
 {
@@ -71,7 +66,7 @@ static bool can_hold_guard(const COutline *outline, const Construct *begin)
         return false;
     Span scope = {begin->span.end, c_outline_block(outline, block)->span.end};
     /* A section is wrapped in braces of its own, and a scan parts a loop body in the same way. */
-    return span_holds(scope, begin->region_end) && !has_label(outline, scope) &&
+    return span_holds(scope, begin->region_end) && !c_may_jump_into(outline, block, scope) &&
            !c_outline_has_construct(outline, (Span){scope.start, begin->region_end},
                                     DIRECTIVE_SEPARATOR);
 }

@@ -11,6 +11,9 @@ void c_describe_loops(COutline *outline, Construct *construct, Diagnostics *diag
 void c_relate_to_parent(COutline *outline, Construct *construct);
 void c_bar_device_code(COutline *outline);
 
+/* Whether a jump may enter scope, the rest of a block, or leave it by a computed goto. */
+bool c_may_jump_into(const COutline *outline, int block, Span scope);
+
 /* Whether the span calls a function that is not known to be small and free of OpenMP. */
 bool c_calls_out(COutline *outline, Span span);
 

@@ -39,6 +39,15 @@ static bool ends_as_lambda(const Source *source, const GArray *tokens)
     return false;
 }
 
+/* Its specifiers follow its captures, whereas those of a variable that holds it come before. */
+static bool is_constexpr_lambda(const Source *source, const GArray *tokens)
+{
+    for (guint i = tokens->len; i-- > 0 && !C_TOKEN_IS(source, c_token_at(tokens, i), "]");)
+        if (C_TOKEN_IS(source, c_token_at(tokens, i), "constexpr", "consteval"))
+            return true;
+    return false;
+}
+
 /* A constructor has no type before its name, or has its class's name there. */
 static bool is_special_member(const Source *source, const GArray *tokens, guint index,
                               const char *name)
@@ -65,6 +74,8 @@ static guint before_template_arguments(const Source *source, const GArray *token
 
 static void name_head(CHead *head, const Source *source, const GArray *tokens, guint parenthesis)
 {
+    /* As in `int (max)() const` and `int (*find() const)(int) noexcept`. */
+    head->holds_statements |= c_token_at(tokens, parenthesis - 1).kind == ')';
     guint index = before_template_arguments(source, tokens, parenthesis - 1);
     if (head->name || c_token_at(tokens, index).kind != C_NAME ||
         (index + 1 == parenthesis && !c_token_is_call(source, tokens, index)))
@@ -102,10 +113,10 @@ static CHead *read_head(const COutline *outline, const CBlock *block)
     CToken last = c_token_at(tokens, tokens->len - 1);
     head->is_lambda = outline->input.language == LANGUAGE_CXX && ends_as_lambda(source, tokens);
     if (head->is_lambda)
-        head->is_constexpr = C_TOKEN_IS(source, last, "constexpr", "consteval");
-    /* An old-style definition has nothing before its brace, and `int (f)(void)` has no name. */
-    head->holds_statements = head->is_lambda || tokens->len == 0 || last.kind == ')' ||
-                             (head->name && !C_TOKEN_IS(source, last, "="));
+        head->is_constexpr = is_constexpr_lambda(source, tokens);
+    /* An old-style definition has nothing before its brace. */
+    head->holds_statements |= head->is_lambda || tokens->len == 0 || last.kind == ')' || head->name;
+    head->holds_statements &= !C_TOKEN_IS(source, last, "=");
     for (guint i = 0; i < MIN(tokens->len, 2); i++)
         head->holds_statements &= !C_TOKEN_IS(source, c_token_at(tokens, i), "namespace");
     return head;

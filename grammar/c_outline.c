@@ -15,7 +15,8 @@ COutline *c_outline_read(const COutlineInput *input, Diagnostics *diagnostics)
         .blocks = g_array_new(FALSE, FALSE, sizeof(CBlock)),
         .loops = g_array_new(FALSE, FALSE, sizeof(CLoop)),
         .conditionals = g_array_new(FALSE, FALSE, sizeof(CConditional)),
-        .labels = g_array_new(FALSE, FALSE, sizeof(size_t)),
+        .labels = g_array_new(FALSE, FALSE, sizeof(Span)),
+        .switches = g_array_new(FALSE, FALSE, sizeof(Span)),
         .heads = g_hash_table_new_full(NULL, NULL, NULL, c_head_free),
     };
     if (input->dead)
@@ -25,6 +26,7 @@ COutline *c_outline_read(const COutlineInput *input, Diagnostics *diagnostics)
     /* The parser finishes inner statements first. */
     g_array_sort(outline->loops, offsets_compare);
     g_array_sort(outline->labels, offsets_compare);
+    g_array_sort(outline->switches, offsets_compare);
     return outline;
 }
 
@@ -37,6 +39,7 @@ void c_outline_free(COutline *outline)
     g_array_unref(outline->loops);
     g_array_unref(outline->conditionals);
     g_array_unref(outline->labels);
+    g_array_unref(outline->switches);
     g_hash_table_unref(outline->heads);
     g_clear_pointer(&outline->functions, g_hash_table_unref);
     g_clear_pointer(&outline->input.dead, g_array_unref);

@@ -50,7 +50,8 @@ typedef struct {
     GHashTable *places;         /* Construct to CPlace */
     GPtrArray *dead_constructs; /* with no bodies */
     GArray *blocks, *loops, *conditionals;
-    GArray *labels;        /* size_t */
+    GArray *labels;        /* Span: a name, case or default */
+    GArray *switches;      /* Span */
     bool may_use_macros;   /* it defines, includes or tests something */
     bool has_pomp_calls;   /* it has been instrumented before */
     bool declares_pomp;    /* it holds the declarations of opari/pomp.h */

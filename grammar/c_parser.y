@@ -64,7 +64,7 @@ statement:
   | conditional ELSE substatement
   | FOR header substatement         { c_reader_add_loop(reader, @$, @2, @3); }
   | WHILE header substatement
-  | SWITCH header substatement
+  | SWITCH header substatement      { c_reader_add_switch(reader, @$); }
   | DO substatement WHILE group ';'
   | try_block handlers %prec SHORTEST
   | NAME ':' labelled               { c_reader_add_label(reader, @1); }

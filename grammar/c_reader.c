@@ -206,15 +206,22 @@ static void close_bracket(CReader *reader, CToken token)
     brackets->len--;
 }
 
-/* A head starts after a semicolon or a block, but not after the braces of a member initialiser. */
+/* Braces within a head are those of an initialiser or a requires expression. */
+static bool continues_head(const CReader *reader, CToken token)
+{
+    if (span_is_empty(token.span))
+        return false;
+    const char *text = reader->source->text + token.span.start;
+    return token.kind == '{' || (token.kind == C_OTHER && strchr(",.&|>]", *text)) ||
+           g_str_has_prefix(text, "and ") || g_str_has_prefix(text, "or ");
+}
+
 static void note_neighbours(CReader *reader, CToken token, Construct *construct)
 {
     int previous = reader->previous.kind;
     if (previous == '{')
         c_outline_block(reader->outline, reader->block)->content.start = token.span.start;
-    else if (previous == ';' ||
-             (previous == '}' && token.kind != '{' &&
-              (span_is_empty(token.span) || reader->source->text[token.span.start] != ',')))
+    else if (previous == ';' || (previous == '}' && !continues_head(reader, token)))
         reader->head = reader->previous.span.end;
     if (reader->previous_construct)
         c_outline_place(reader->outline, reader->previous_construct)->next_start = token.span.start;
@@ -275,9 +282,14 @@ void c_reader_add_loop(CReader *reader, Span span, Span header, Span body)
     g_array_append_val(reader->outline->loops, loop);
 }
 
+void c_reader_add_switch(CReader *reader, Span span)
+{
+    g_array_append_val(reader->outline->switches, span);
+}
+
 void c_reader_add_label(CReader *reader, Span label)
 {
-    g_array_append_val(reader->outline->labels, label.start);
+    g_array_append_val(reader->outline->labels, label);
 }
 
 void c_reader_set_body(CReader *reader, Construct *construct, Span body)

@@ -51,6 +51,7 @@ int c_reader_next(CReader *reader, Construct **value, Span *span);
 void c_reader_reject(CReader *reader, Span span, bool too_deep);
 void c_reader_stopped_short(CReader *reader, Span phrase);
 void c_reader_add_loop(CReader *reader, Span span, Span header, Span body);
+void c_reader_add_switch(CReader *reader, Span span);
 void c_reader_add_label(CReader *reader, Span label);
 void c_reader_set_body(CReader *reader, Construct *construct, Span body);
 void c_reader_misplaced(CReader *reader, const Construct *construct);

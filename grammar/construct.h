@@ -47,7 +47,7 @@ typedef struct Construct {
     bool starts_parent;   /* nothing of the parent's body runs before it */
     bool ends_parent;     /* nor after it, and the parent's variables need not outlive it */
     bool in_own_function; /* a lambda or local function lies between it and its parent */
-    bool guardable;       /* a user region that a variable with a cleanup attribute can close */
+    bool guardable;       /* a variable with a cleanup attribute can close it, with no new block */
     bool straddles;       /* its directive is in a conditional branch that its body leaves */
 
     /* For a loop directive. */
