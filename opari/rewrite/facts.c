@@ -128,7 +128,7 @@ void facts_establish(const Decision *decision, const Decision *parent)
             site->facts |= facts_of_last_leaf(decision, site, outer);
         if (outer && directive_is(construct->directive, "section")) {
             site->facts |= outer->facts & (FACT_KEPT_BARRIER | FACT_CANCELLABLE);
-            site->owner = outer->number;
+            site->owner = outer;
             site->outermost = outer->outermost;
         } else if (outer && outer->construct == site->construct && !outer->expression) {
             site->outermost = outer->outermost;

@@ -167,6 +167,26 @@ static const char *why_barred(const Finder *finder, CXCursor function, const CBl
     return NULL;
 }
 
+/*
+ * GCC elides the copy of a returned variable only if that is declared in the function's outermost
+ * block, so calls go there. A local label or a pragma may have to come first in its block.
+ */
+static void move_inside_braces(const COutline *outline, Construct *construct, const CBlock *body)
+{
+    const char *text = outline->input.source->text;
+    Span inside = {body->span.start + 1, body->span.end - 1};
+    if (outline->input.language != LANGUAGE_CXX || text[body->span.start] != '{' ||
+        text[inside.end] != '}' || body->content.start >= inside.end ||
+        g_str_has_prefix(text + body->content.start, "__label__") ||
+        memmem(text + inside.start, body->content.start - inside.start, "ragma", 5))
+        return;
+    construct->span = (Span){inside.start, inside.start};
+    construct->clauses_end = inside.start;
+    construct->body = inside;
+    construct->closer = (Span){inside.end, body->span.end};
+    construct->guardable = true;
+}
+
 static void consider(const Finder *finder, CXCursor function)
 {
     const CBlock *body = body_of(finder, function);
@@ -187,6 +207,7 @@ static void consider(const Finder *finder, CXCursor function)
     construct->anchor = anchor;
     construct->body = body->span;
     construct->barred = why_barred(finder, function, body);
+    move_inside_braces(finder->outline, construct, body);
 }
 
 static bool is_function(enum CXCursorKind kind)

@@ -230,6 +230,7 @@ static Site *plan_body(const Job *job, const Site *loop)
     g_autofree char *name = g_strconcat(loop->leaf, "_body", NULL);
     g_autoptr(Site) body = site_new(job, loop->construct, name, loop->number);
     body->facts = loop->facts;
+    body->owner = loop;
     g_ptr_array_extend(body->clauses, loop->clauses, NULL, NULL);
     return body->rule && !site_line(body, SLOT_SKIP) ? g_steal_pointer(&body) : NULL;
 }
@@ -247,7 +248,7 @@ static Site *plan_suspension(Planner *planner, const Construct *construct)
     if (!owner || !(owner->facts & FACT_MOVES) || !g_str_equal(owner->leaf, "task"))
         return NULL;
     Site *site = site_new(planner->job, construct, "suspension", planner->next_number++);
-    site->owner = owner->number;
+    site->owner = owner;
     return site;
 }
 

@@ -21,17 +21,17 @@ typedef struct {
     Diagnostics *diagnostics;
 } Job;
 
-typedef struct {
+typedef struct Site {
     const Job *job;
     const Construct *construct; /* whose place its descriptor names; NULL for the file's rule */
     const Rule *rule;           /* NULL for a leaf that is only written out again */
     char *leaf;
-    GPtrArray *clauses; /* Clause, borrowed: those that this leaf has */
-    char *directive;    /* its text, if it has to be written anew */
-    char *names;        /* the leaves that this text begins with */
+    GPtrArray *clauses;       /* Clause, borrowed: those that this leaf has */
+    char *directive;          /* its text, if it has to be written anew */
+    char *names;              /* the leaves that this text begins with */
+    const struct Site *owner; /* the sections, loop or untied task that it is a part of */
     unsigned facts;
     unsigned number;     /* makes the inserted names unique */
-    unsigned owner;      /* the number of the sections or the untied task around it */
     unsigned outermost;  /* the number of the first leaf of its directive, or of its sections */
     char *expression;    /* of a hoisted clause or loop bound */
     Span replaced;       /* where that bound stands */

@@ -23,7 +23,7 @@ static void append_number(GString *out, const Site *site)
 
 static void append_owner(GString *out, const Site *site)
 {
-    g_string_append_printf(out, "%u", site->owner);
+    g_string_append_printf(out, "%u", site->owner ? site->owner->number : 0);
 }
 
 static void append_leaf(GString *out, const Site *site)
@@ -126,6 +126,20 @@ static void append_id(GString *out, const Site *site)
     g_string_append_printf(out, "0x%.15s1", digest); /* never 0 */
 }
 
+static void append_owner_id(GString *out, const Site *site)
+{
+    if (site->owner)
+        append_id(out, site->owner);
+}
+
+/* The bare name could mean a member or a wrapper where the call was to the global routine. */
+static void append_routine(GString *out, const Site *site)
+{
+    if (site->construct && site->job->source->text[site->construct->span.start] == ':')
+        g_string_append(out, "::");
+    append_leaf(out, site);
+}
+
 static void append_variable(GString *out, const Site *site)
 {
     g_string_append_printf(out, "pomp_value_%u", site->number);
@@ -195,6 +209,8 @@ const Variable *variable_find(const char *name)
         {"leaf", append_leaf, false},
         {"directive", append_directive, false},
         {"owner", append_owner, false},
+        {"owner_id", append_owner_id, true},
+        {"routine", append_routine, false},
         {"variable", append_variable, false},
         {"counter", append_counter, false},
         {"expression", append_expression, false},
