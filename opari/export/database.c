@@ -218,6 +218,22 @@ static void fill_waits(Filler *filler, Run *run)
     analysis_free(analysis_new(run, &(AnalysisOptions){.on_wait = add_wait, .data = filler}));
 }
 
+static void add_message(const Message *message, void *data)
+{
+    add_row(data,
+            (Cell[]){INTEGER_CELL(message->sender->process->rank),
+                     INTEGER_CELL(message->receiver->process->rank),
+                     INTEGER_CELL(message->sender->index), INTEGER_CELL(message->receiver->index),
+                     NANOS_CELL(message->sent), NANOS_CELL(message->received),
+                     INTEGER_CELL(message->tag), INTEGER_CELL(message->bytes)});
+}
+
+static void fill_messages(Filler *filler, Run *run)
+{
+    start_table(filler, "messages");
+    analysis_free(analysis_new(run, &(AnalysisOptions){.on_message = add_message, .data = filler}));
+}
+
 sqlite3 *database_create(const char *path, GError **error)
 {
     Filler filler = {0};
@@ -244,6 +260,8 @@ bool database_fill(sqlite3 *database, Run *run, unsigned trace_tables, GError **
         fill_visits(&filler, run);
     if (run->traced && (trace_tables & TABLE_WAITS))
         fill_waits(&filler, run);
+    if (run->traced && (trace_tables & TABLE_MESSAGES) && run_process(run, 0)->snapshot->ranks)
+        fill_messages(&filler, run);
     fill_run(&filler, run); /* last, since reading the trace can add notes */
     sqlite3_finalize(filler.insert);
     execute(&filler, "COMMIT");
@@ -255,5 +273,6 @@ bool database_fill(sqlite3 *database, Run *run, unsigned trace_tables, GError **
 bool export_sqlite(Run *run, const char *path, GError **error)
 {
     g_autoptr(sqlite3) database = database_create(path, error);
-    return database && database_fill(database, run, TABLE_VISITS | TABLE_WAITS, error);
+    return database &&
+           database_fill(database, run, TABLE_VISITS | TABLE_WAITS | TABLE_MESSAGES, error);
 }

@@ -10,7 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 /* The tables that each take a pass over the trace. */
-typedef enum { TABLE_VISITS = 1, TABLE_WAITS = 2 } TraceTables;
+typedef enum { TABLE_VISITS = 1, TABLE_WAITS = 2, TABLE_MESSAGES = 4 } TraceTables;
 
 /* Makes the empty tables. The path "" gives a temporary database. */
 sqlite3 *database_create(const char *path, GError **error);

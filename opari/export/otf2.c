@@ -80,8 +80,16 @@ bool export_otf2(Run *run, const char *folder, GError **error)
     OTF2_ErrorCallback before = OTF2_Error_RegisterCallback(keep_first_error, &fault);
     g_autoptr(GPtrArray) comms = g_ptr_array_new_with_free_func(comm_free);
     g_autofree uint64_t *counts = g_new0(uint64_t, run->threads->len);
-    Archive archive = {run, open_archive(folder, run->threads->len), comms, counts,
-                       progress_start("Writing")};
+    g_autoptr(GHashTable) mpi_comms = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) collectives =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    Archive archive = {run,
+                       open_archive(folder, run->threads->len),
+                       comms,
+                       counts,
+                       progress_start("Writing"),
+                       mpi_comms,
+                       collectives};
 
     OTF2_Archive_OpenEvtFiles(archive.archive);
     for (unsigned index = 0; index < run->processes->len && !fault; index++)

@@ -3,6 +3,7 @@
 #define OPARI_EXPORT_OTF2_H
 
 #include "opari/export/export.h"
+#include "opari/read/mpi.h"
 
 #include <otf2/otf2.h>
 
@@ -11,6 +12,7 @@ typedef struct TeamComm {
     OTF2_CommRef reference;
     const struct TeamComm *parent;
     GBytes *members; /* uint64_t Thread.index values, in the order of their numbers in the team */
+    const Communicator *mpi; /* set, in place of the members, if it is MPI's instead */
 } TeamComm;
 
 typedef struct {
@@ -19,6 +21,8 @@ typedef struct {
     GPtrArray *comms;       /* TeamComm, by reference */
     uint64_t *event_counts; /* by Thread.index */
     Progress progress;
+    GHashTable *mpi_comms;   /* a communicator's id -> TeamComm, or NULL if it lacks a rank */
+    GHashTable *collectives; /* an open request -> the MpiEvent that started it */
 } Archive;
 
 /*
@@ -29,6 +33,16 @@ GHashTable *otf2_find_teams(Archive *archive, const Process *process);
 
 void otf2_write_events(Archive *archive, const Process *process);
 void otf2_write_definitions(const Archive *archive);
+
+/* A blocking collective is left in *blocking, to be ended when its call returns. */
+void otf2_write_mpi(Archive *archive, OTF2_EvtWriter *writer, const Event *event,
+                    MpiEvent *blocking);
+void otf2_end_collective(Archive *archive, OTF2_EvtWriter *writer, OTF2_TimeStamp time,
+                         const MpiEvent *start);
+OTF2_RegionRole otf2_mpi_role(const char *routine);
+
+/* OTF2 needs a location for each member, so only ranks below the first missing one can be named. */
+unsigned otf2_count_ranks(const Run *run);
 
 static inline OTF2_LocationRef otf2_location(const Thread *thread)
 {

@@ -107,8 +107,9 @@ static Convention convention_of(const Region *region)
         [KIND_TASKWAIT] = {.role = OTF2_REGION_ROLE_TASK_WAIT},
         [KIND_TASKGROUP_WAIT] = {OTF2_REGION_ROLE_TASK_WAIT, "end taskgroup"},
         [KIND_LOCK] = {.role = OTF2_REGION_ROLE_WRAPPER},
-        [KIND_FUNCTION] = {.role = OTF2_REGION_ROLE_FUNCTION},
-        [KIND_MPI] = {.role = OTF2_REGION_ROLE_FUNCTION}};
+        [KIND_FUNCTION] = {.role = OTF2_REGION_ROLE_FUNCTION}};
+    if (region->kind == KIND_MPI)
+        return (Convention){.role = otf2_mpi_role(region->name)};
     if (region->kind == KIND_TASK && (region->flags & POMP_UNTIED))
         return (Convention){OTF2_REGION_ROLE_TASK_UNTIED, "untied task"};
     Convention found = conventions[region->kind];
@@ -153,6 +154,51 @@ static void define_region(const Definer *definer, const Region *region)
                                      region->last_line);
 }
 
+static void define_ranks(const Definer *definer, OTF2_GroupRef group)
+{
+    unsigned ranks = otf2_count_ranks(definer->run);
+    g_autofree uint64_t *locations = g_new0(uint64_t, ranks);
+    for (unsigned index = definer->run->processes->len; index-- > 0;) {
+        const Process *process = run_process(definer->run, index);
+        if ((unsigned)process->rank < ranks)
+            locations[process->rank] = otf2_location(process_thread(process, 0));
+    }
+    OTF2_GlobalDefWriter_WriteGroup(definer->writer, group, string(definer, ""),
+                                    OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI,
+                                    OTF2_GROUP_FLAG_NONE, ranks, locations);
+}
+
+static void define_members(const Definer *definer, OTF2_GroupRef group,
+                           const Communicator *communicator, unsigned first, unsigned count)
+{
+    g_autofree uint64_t *ranks = g_new(uint64_t, count);
+    for (unsigned index = 0; index < count; index++)
+        ranks[index] = (uint64_t)communicator_member(communicator, first + index);
+    OTF2_GlobalDefWriter_WriteGroup(definer->writer, group, string(definer, ""),
+                                    OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
+                                    OTF2_GROUP_FLAG_NONE, count, ranks);
+}
+
+/* Its groups take the next references. Returns the first that is still free. */
+static OTF2_GroupRef define_communicator(const Definer *definer, const TeamComm *comm,
+                                         OTF2_GroupRef group)
+{
+    const CommunicatorNote *note = comm->mpi->note;
+    OTF2_StringRef name =
+        take_string(definer, note->number == 1 ? g_strdup("MPI_COMM_WORLD")
+                                               : g_strdup_printf("Comm %u", comm->reference));
+    define_members(definer, group, comm->mpi, 0, note->size);
+    if (!note->remote_size) {
+        OTF2_GlobalDefWriter_WriteComm(definer->writer, comm->reference, name, group,
+                                       OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+        return group + 1;
+    }
+    define_members(definer, group + 1, comm->mpi, note->size, note->remote_size);
+    OTF2_GlobalDefWriter_WriteInterComm(definer->writer, comm->reference, name, group, group + 1,
+                                        OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    return group + 2;
+}
+
 static void define_teams(const Definer *definer, const GPtrArray *comms)
 {
     unsigned thread_count = definer->run->threads->len;
@@ -164,16 +210,26 @@ static void define_teams(const Definer *definer, const GPtrArray *comms)
                                     OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_OPENMP,
                                     OTF2_GROUP_FLAG_NONE, thread_count, locations);
     g_free(locations);
+    OTF2_GroupRef group = ALL_THREADS_GROUP + 1;
+    if (run_process(definer->run, 0)->snapshot->ranks) {
+        OTF2_GlobalDefWriter_WriteParadigm(definer->writer, OTF2_PARADIGM_MPI,
+                                           string(definer, "MPI"), OTF2_PARADIGM_CLASS_PROCESS);
+        define_ranks(definer, group++);
+    }
     for (unsigned index = 0; index < comms->len; index++) {
         const TeamComm *comm = g_ptr_array_index(comms, index);
+        if (comm->mpi) {
+            group = define_communicator(definer, comm, group);
+            continue;
+        }
         uint32_t count = 0;
         const uint64_t *members = otf2_members(comm, &count);
-        OTF2_GlobalDefWriter_WriteGroup(definer->writer, index + 1, nameless,
+        OTF2_GlobalDefWriter_WriteGroup(definer->writer, group, nameless,
                                         OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_OPENMP,
                                         OTF2_GROUP_FLAG_NONE, count, members);
         OTF2_GlobalDefWriter_WriteComm(
             definer->writer, index, take_string(definer, g_strdup_printf("Thread team %u", index)),
-            index + 1, comm->parent ? comm->parent->reference : OTF2_UNDEFINED_COMM,
+            group++, comm->parent ? comm->parent->reference : OTF2_UNDEFINED_COMM,
             OTF2_COMM_FLAG_NONE);
     }
 }

@@ -26,7 +26,8 @@ typedef struct {
 
 typedef struct {
     OTF2_EvtWriter *writer;
-    GArray *frames; /* the first stands for being in nothing */
+    GArray *frames;      /* the first stands for being in nothing */
+    MpiEvent collective; /* the blocking one that its call has begun, if that has a type */
 } Location;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     Location *locations; /* by Thread.number */
     GHashTable *teams;
     GHashTable *locks;
+    Archive *archive;
 } Translator;
 
 /* One event, with all that its handlers need. */
@@ -215,7 +217,7 @@ static void on_release(const Step *step)
 static void translate(void *data, const Event *event)
 {
     const Translator *translator = data;
-    const Location *location = &translator->locations[event->thread->number];
+    Location *location = &translator->locations[event->thread->number];
     GArray *frames = location->frames;
     Step step = {translator,       event,
                  location->writer, (OTF2_TimeStamp)event->time,
@@ -226,7 +228,13 @@ static void translate(void *data, const Event *event)
     case TRACE_ENTER:
         on_enter(&step);
         break;
+    case TRACE_LAYER:
+        otf2_write_mpi(translator->archive, step.writer, event, &location->collective);
+        break;
     case TRACE_LEAVE:
+        if (location->collective.type)
+            otf2_end_collective(translator->archive, step.writer, step.time, &location->collective);
+        location->collective.type = 0;
         on_leave(&step);
         break;
     case TRACE_FORK:
@@ -265,11 +273,12 @@ void otf2_write_events(Archive *archive, const Process *process)
     for (unsigned number = 0; number < count; number++) {
         OTF2_LocationRef reference = otf2_location(process_thread(process, number));
         locations[number] = (Location){OTF2_Archive_GetEvtWriter(archive->archive, reference),
-                                       g_array_new(FALSE, TRUE, sizeof(Frame))};
+                                       g_array_new(FALSE, TRUE, sizeof(Frame)),
+                                       {0}};
         g_array_set_size(locations[number].frames, 1);
     }
     stream_each(archive->run, process, &archive->progress, translate,
-                &(Translator){locations, teams, locks});
+                &(Translator){locations, teams, locks, archive});
     for (unsigned number = 0; number < count; number++) {
         OTF2_EvtWriter_GetNumberOfEvents(
             locations[number].writer,

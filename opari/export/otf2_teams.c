@@ -85,7 +85,8 @@ static gboolean same_comm(gconstpointer left, gconstpointer right)
 
 static const TeamComm *comm_of(Archive *archive, GHashTable *known, const Team *team)
 {
-    TeamComm model = {archive->comms->len, team->parent ? team->parent->comm : NULL, team->members};
+    TeamComm model = {archive->comms->len, team->parent ? team->parent->comm : NULL, team->members,
+                      NULL};
     TeamComm *comm = g_hash_table_lookup(known, &model);
     if (!comm) {
         comm = g_memdup2(&model, sizeof model);

@@ -3,6 +3,7 @@
  * on, and its tasks. Slices on a track must nest, so threads that share a CPU, and tasks that are
  * alive together, are dealt out to as many tracks as they need.
  */
+#include "opari/analyze/analysis.h"
 #include "opari/base/output.h"
 #include "opari/export/export.h"
 #include "opari/table/text.h"
@@ -44,6 +45,8 @@ typedef struct {
     GHashTable *tracks[VIEW_COUNT]; /* by number */
     GHashTable *moving_tasks;       /* id -> Track */
     ThreadState *threads;
+    Track *thread_tracks; /* by Thread.index */
+    uint64_t messages;
 } Writer;
 
 static void print_microseconds(const Writer *writer, const char *key, Nanos time)
@@ -239,6 +242,9 @@ static void write_process(Writer *writer, Run *run, Progress *progress)
             (ThreadState){.track = take_track(writer, VIEW_THREADS, number),
                           .cpu = NO_CPU,
                           .tasks = g_array_new(FALSE, FALSE, sizeof(OpenTask))};
+    for (unsigned number = 0; number < count; number++)
+        writer->thread_tracks[process_thread(writer->process, number)->index] =
+            *writer->threads[number].track;
     stream_each(run, writer->process, progress, write_event, writer);
     for (unsigned number = 0; number < count; number++)
         g_array_unref(writer->threads[number].tasks);
@@ -246,6 +252,22 @@ static void write_process(Writer *writer, Run *run, Progress *progress)
     g_hash_table_unref(writer->moving_tasks);
     for (View view = 0; view < VIEW_COUNT; view++)
         g_hash_table_unref(writer->tracks[view]);
+}
+
+/* An arrow leads from the call that sent a message to the one that received it. */
+static void print_message(const Message *message, void *data)
+{
+    Writer *writer = data;
+    g_autofree char *members =
+        g_strdup_printf(",\"name\":\"message\",\"cat\":\"message\",\"id\":%" PRIu64
+                        ",\"args\":{\"tag\":%d,\"bytes\":%" PRIu64 "}",
+                        ++writer->messages, message->tag, message->bytes);
+    open_event(writer, 's', &writer->thread_tracks[message->sender->index], message->sent);
+    fprintf(writer->stream, "%s}", members);
+    /* At the very end of the call, the arrow would bind to the slice around it. */
+    open_event(writer, 'f', &writer->thread_tracks[message->receiver->index],
+               MAX(message->received - 1, message->sent));
+    fprintf(writer->stream, "%s,\"bp\":\"e\"}", members);
 }
 
 static GPtrArray *name_regions(const Run *run)
@@ -270,12 +292,17 @@ bool export_perfetto(Run *run, const char *path, GError **error)
     Writer writer = {output_open(path, error), names, .last_tid = run->processes->len * VIEW_COUNT};
     if (!writer.stream)
         return false;
+    g_autofree Track *thread_tracks = g_new0(Track, run->threads->len);
+    writer.thread_tracks = thread_tracks;
     g_auto(Progress) progress = progress_start("Writing");
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", writer.stream);
     for (unsigned index = 0; index < run->processes->len && !ferror(writer.stream); index++) {
         writer.process = run_process(run, index);
         write_process(&writer, run, &progress);
     }
+    if (run_process(run, 0)->snapshot->ranks)
+        analysis_free(
+            analysis_new(run, &(AnalysisOptions){.on_message = print_message, .data = &writer}));
     fputs("\n]}\n", writer.stream);
     return output_close(writer.stream, error);
 }

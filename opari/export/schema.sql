@@ -50,6 +50,10 @@ CREATE TABLE regions (
     last_line  INTEGER,
     function   TEXT,
     clauses    TEXT,
+    messages_sent     INTEGER,
+    bytes_sent        INTEGER,
+    messages_received INTEGER,
+    bytes_received    INTEGER,
     label      TEXT -- 'for solver.c:88'
 );
 
@@ -98,6 +102,17 @@ CREATE TABLE waits (
     duration        REAL,
     cause_thread_id INTEGER REFERENCES threads,
     cause_path_id   INTEGER REFERENCES call_paths
+);
+
+CREATE TABLE messages (
+    sender_rank        INTEGER,
+    receiver_rank      INTEGER,
+    sender_thread_id   INTEGER REFERENCES threads,
+    receiver_thread_id INTEGER REFERENCES threads,
+    sent               REAL,
+    received           REAL,
+    tag                INTEGER,
+    bytes              INTEGER
 );
 
 CREATE VIEW path_names AS

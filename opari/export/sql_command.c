@@ -19,6 +19,7 @@ static int authorize(void *data, int action, const char *subject, G_GNUC_UNUSED 
     case SQLITE_READ:
         *trace_tables |= g_ascii_strcasecmp(subject, "visits") == 0 ? TABLE_VISITS : 0;
         *trace_tables |= g_ascii_strcasecmp(subject, "waits") == 0 ? TABLE_WAITS : 0;
+        *trace_tables |= g_ascii_strcasecmp(subject, "messages") == 0 ? TABLE_MESSAGES : 0;
         return SQLITE_OK;
     case SQLITE_PRAGMA:
         return g_strv_contains(harmless_pragmas, subject) ? SQLITE_OK : SQLITE_DENY;

@@ -230,6 +230,52 @@ static bool is_empty_shell(const Row *row)
     return row->values.self == 0 && row->values.time > 0;
 }
 
+static uint64_t bytes_moved(const Row *row)
+{
+    return row->values.bytes_sent + row->values.bytes_received;
+}
+
+static int compare_bytes(gconstpointer left, gconstpointer right)
+{
+    return (bytes_moved(left) < bytes_moved(right)) - (bytes_moved(left) > bytes_moved(right));
+}
+
+static void add_traffic_row(const Page *page, Table *table, const Row *row)
+{
+    const Values *values = &row->values;
+    uint64_t messages = values->messages_sent + values->messages_received;
+    g_autofree char *sent = g_format_size(values->bytes_sent);
+    g_autofree char *received = g_format_size(values->bytes_received);
+    g_autofree char *place = describe_place(page, row->region);
+    table_add(table, (Cell[]){values->bytes_sent ? TEXT_CELL(sent) : NO_CELL,
+                              values->bytes_received ? TEXT_CELL(received) : NO_CELL,
+                              messages ? COUNT_CELL(messages) : NO_CELL,
+                              TEXT_CELL(row->region->name), TEXT_CELL(place)});
+}
+
+/* The MPI calls that moved the most data. It reorders the rows. */
+static void print_traffic(const Page *page, GArray *rows)
+{
+    enum { MOST_ROWS = 8 };
+    static const Column columns[] = {{.heading = "Sent"},
+                                     {.heading = "received"},
+                                     {.heading = "messages"},
+                                     {.heading = "region", .layout = LAYOUT_CUT_END},
+                                     {.heading = "where", .layout = LAYOUT_CUT_END}};
+    g_array_sort(rows, compare_bytes);
+    g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
+    unsigned count = 0;
+    for (; count < rows->len && bytes_moved(&g_array_index(rows, Row, count)); count++)
+        if (count < MOST_ROWS || page->view.all)
+            add_traffic_row(page, table, &g_array_index(rows, Row, count));
+    if (count == 0)
+        return;
+    fputc('\n', page->stream);
+    table_print(table, FORMAT_TEXT, NULL, page->stream);
+    if (count > MOST_ROWS && !page->view.all)
+        fprintf(page->stream, "... and %u smaller rows; --all shows them\n", count - MOST_ROWS);
+}
+
 static void print_regions(const Page *page)
 {
     Section sections[] = {{SHARE_PARALLEL, "    Work", {8, 20}, g_ptr_array_new(), 0},
@@ -252,6 +298,7 @@ static void print_regions(const Page *page)
         print_section(page, &sections[index]);
         g_ptr_array_unref(sections[index].rows);
     }
+    print_traffic(page, rows);
     print_phases(page, rows);
 }
 

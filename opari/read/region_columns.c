@@ -2,10 +2,14 @@
 
 #include <string.h>
 
-const char *const region_keys[REGION_COLUMNS] = {
-    "kind",     "name",    "file",       "line",      "visits",   "time",
-    "self",     "error",   "self_error", "activity",  "min",      "max",
-    "overhead", "threads", "construct",  "last_line", "function", "clauses"};
+const char *const region_keys[REGION_COLUMNS] = {"kind",          "name",       "file",
+                                                 "line",          "visits",     "time",
+                                                 "self",          "error",      "self_error",
+                                                 "activity",      "min",        "max",
+                                                 "overhead",      "threads",    "construct",
+                                                 "last_line",     "function",   "clauses",
+                                                 "messages_sent", "bytes_sent", "messages_received",
+                                                 "bytes_received"};
 
 void region_cells(const Row *row, Cell *cells)
 {
@@ -30,6 +34,10 @@ void region_cells(const Row *row, Cell *cells)
         INTEGER_CELL(region->last_line),
         TEXT_CELL(region->function),
         TEXT_CELL(region->clauses),
+        COUNT_CELL(values->messages_sent),
+        COUNT_CELL(values->bytes_sent),
+        COUNT_CELL(values->messages_received),
+        COUNT_CELL(values->bytes_received),
     };
     memcpy(cells, all, sizeof all);
 }

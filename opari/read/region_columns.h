@@ -5,7 +5,7 @@
 #include "opari/read/summary.h"
 #include "opari/table/table.h"
 
-enum { REGION_COLUMNS = 18 };
+enum { REGION_COLUMNS = 22 };
 
 extern const char *const region_keys[REGION_COLUMNS];
 

@@ -1,4 +1,5 @@
-opari_component(wrap opari_base opari_rewrite)
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
+opari_component(wrap opari_base opari_rewrite PkgConfig::LIBELF)
 
 configure_file(uncached.h.in ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/opari/uncached.h COPYONLY)
 install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/opari/uncached.h DESTINATION lib/opari)

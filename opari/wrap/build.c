@@ -5,6 +5,7 @@
 #include "opari/wrap/commands.h"
 #include "opari/wrap/dependencies.h"
 #include "opari/wrap/link.h"
+#include "opari/wrap/mpi_layer.h"
 #include "opari/wrap/scratch.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ typedef struct {
     Translation **units; /* ends in NULL */
     char *output;        /* NULL if there is no such file */
     bool links;
+    const char *mpi_layer; /* NULL until a link has shown that one is needed */
 } Build;
 
 static const Translation *first_instrumented(const Build *build)
@@ -44,6 +46,9 @@ static int run(const Build *build, Words *command)
 
 static Captured capture(const Build *build, Words *command)
 {
+    if (build->mpi_layer)
+        mpi_layer_insert(command, g_strv_length(words_vector(build->invocation->compiler)),
+                         build->mpi_layer);
     commands_keep_colours(command, build->invocation);
     commands_shorten(command, build->invocation);
     return process_capture(command);
@@ -243,6 +248,33 @@ static int report(const Build *build)
     return passes ? STATUS_OK : STATUS_FAILURE;
 }
 
+static int link_again(const Build *build)
+{
+    g_auto(Captured) result =
+        first_instrumented(build) ? make_instrumented(build, false) : make_original(build);
+    return result.status;
+}
+
+/* A program that turns out to use MPI is linked a second time, with the layer for that MPI. */
+static int add_mpi_layer(Build *build)
+{
+    g_autofree char *unserved = NULL;
+    build->mpi_layer = mpi_layer_for(build->output, &unserved);
+    if (build->mpi_layer ? link_again(build) == 0 : !unserved)
+        return STATUS_OK;
+    g_autofree char *gap = g_strdup_printf(
+        "the MPI calls of %s are not measured: %s%s", build->output,
+        unserved ? "Opari was built without " : "it does not link with the layer for ",
+        unserved ? unserved : build->mpi_layer);
+    if (build->options->strict) {
+        remove_output(build);
+        return command_fail("%s", gap);
+    }
+    command_warn("%s", gap);
+    build->mpi_layer = NULL;
+    return unserved ? STATUS_OK : make_quietly(build, false);
+}
+
 /* The compiler says best what is wrong with a missing file, and a pipe can be read only once. */
 static bool can_instrument(const Argument *input)
 {
@@ -278,9 +310,11 @@ static int build_whole(const Invocation *invocation, const RewriteOptions *optio
         if (can_instrument(argument))
             units[count++] = prepare_unit(invocation, argument, options);
     g_autofree char *output = invocation_output_file(invocation);
-    Build build = {invocation, options, units, output, invocation_links(invocation)};
+    Build build = {invocation, options, units, output, invocation_links(invocation), NULL};
     int status =
         first_instrumented(&build) ? compile_instrumented(&build) : compile_original(&build);
+    if (status == 0 && build.links)
+        status = add_mpi_layer(&build);
     process_guard_file(NULL);
     for (size_t i = 0; i < count; i++)
         if (units[i]->blanked)

@@ -3,6 +3,7 @@
 #include "opari/base/installation.h"
 #include "opari/rewrite/rewrite.h"
 #include "opari/wrap/link.h"
+#include "opari/wrap/mpi_layer.h"
 
 #include <stdio.h>
 
@@ -21,11 +22,14 @@ static int run(G_GNUC_UNUSED int argc, char **argv)
     gboolean libs = FALSE;
     gboolean is_static = FALSE;
     gboolean prefix = FALSE;
+    g_autofree char *mpi = NULL;
     const GOptionEntry options[] = {
         {"cflags", 0, 0, G_OPTION_ARG_NONE, &cflags, "Print the flags for compiling", NULL},
         {"libs", 0, 0, G_OPTION_ARG_NONE, &libs, "Print the flags for linking", NULL},
         {"static", 0, 0, G_OPTION_ARG_NONE, &is_static, "With --libs: link the static runtime",
          NULL},
+        {"mpi", 0, 0, G_OPTION_ARG_STRING, &mpi, "With --libs: also measure calls to this MPI",
+         "openmpi|mpich"},
         {"prefix", 0, 0, G_OPTION_ARG_NONE, &prefix, "Print where Opari is installed", NULL},
         G_OPTION_ENTRY_NULL};
     g_auto(Arguments) arguments = {0};
@@ -33,12 +37,16 @@ static int run(G_GNUC_UNUSED int argc, char **argv)
         return STATUS_USAGE;
     if (*arguments.operands || *arguments.trailing || prefix == (cflags || libs))
         return command_usage_error(&config_command, "give --cflags, --libs or both, or --prefix");
+    if (mpi && !mpi_layer_is_installed(mpi))
+        return command_fail("Opari was built with no layer for the MPI '%s'", mpi);
 
     g_autoptr(Words) flags = words_new();
     if (cflags)
         add_compiler_flags(flags);
     if (libs)
         (is_static ? link_add_static_runtime : link_add_shared_runtime)(flags);
+    if (libs && mpi)
+        mpi_layer_insert(flags, 0, mpi);
     g_autofree char *line = prefix ? installation_path("") : words_for_shell(flags);
     puts(line);
     return STATUS_OK;

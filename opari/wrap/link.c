@@ -50,7 +50,7 @@ bool link_missed_runtime(const Invocation *invocation, const Captured *link)
 }
 
 /* Build tools that read these flags know -Wl, best, but it would split a path at a comma. */
-static void add_for_linker(Words *command, const char *option, const char *path)
+void link_add_for_linker(Words *command, const char *option, const char *path)
 {
     g_autofree char *joined =
         g_strconcat("-Wl,", option ? option : "", option ? "," : "", path, NULL);
@@ -69,7 +69,7 @@ static void add_libraries(Words *command, const char *suffix)
         g_autofree char *part = g_strconcat("lib/lib", libraries[i].name,
                                             libraries[i].only_static ? ".a" : suffix, NULL);
         g_autofree char *path = installation_path(part);
-        add_for_linker(command, NULL, path);
+        link_add_for_linker(command, NULL, path);
     }
 }
 
@@ -77,7 +77,7 @@ void link_add_shared_runtime(Words *command)
 {
     g_autofree char *folder = installation_path("lib");
     add_libraries(command, ".so");
-    add_for_linker(command, "-rpath", folder);
+    link_add_for_linker(command, "-rpath", folder);
 }
 
 void link_add_static_runtime(Words *command)

@@ -22,4 +22,7 @@ void link_add_static_runtime(Words *command);
 /* Keeps POMP2's init functions where runtime/pomp2 finds them, even in a stripped program. */
 void link_keep_init_functions(Words *command);
 
+/* Hands the linker a path, after an option unless that is NULL. */
+void link_add_for_linker(Words *command, const char *option, const char *path);
+
 #endif

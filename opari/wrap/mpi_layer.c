@@ -1,0 +1,90 @@
+#include "opari/wrap/mpi_layer.h"
+
+#include "opari/base/installation.h"
+#include "opari/wrap/link.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const layers[] = {"openmpi", "mpich"};
+
+static void add_needed(Words *names, Elf *elf, Elf_Scn *section)
+{
+    GElf_Shdr header;
+    GElf_Dyn entry;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
+        return;
+    for (int index = 0; gelf_getdyn(elf_getdata(section, NULL), index, &entry); index++)
+        if (entry.d_tag == DT_NEEDED)
+            words_add(names, elf_strptr(elf, header.sh_link, entry.d_un.d_val), NULL);
+}
+
+static Words *needed_libraries(const char *path)
+{
+    Words *names = words_new();
+    int file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY) : -1;
+    if (file < 0)
+        return names;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        add_needed(names, elf, section);
+    elf_end(elf);
+    close(file);
+    return names;
+}
+
+/* The C library that a file needs, or that goes with its Fortran library; else NULL. */
+static char *mpi_library_of(const char *path)
+{
+    g_autoptr(Words) names = needed_libraries(path);
+    for (char **name = words_vector(names); *name; name++) {
+        if (!g_str_has_prefix(*name, "libmpi"))
+            continue;
+        g_auto(GStrv) parts = g_regex_split_simple(
+            "^(libmpi(?:ch)?)(?:fort|_mpifh|_usempi\\w*)?(\\.so\\.\\d+)$", *name, 0, 0);
+        if (g_strv_length(parts) > 2)
+            return g_strconcat(parts[1], parts[2], NULL);
+    }
+    return NULL;
+}
+
+static char *layer_path(const char *folder, const char *layer)
+{
+    g_autofree char *part = g_strdup_printf("%s/libopari-%s.so", folder, layer);
+    return installation_path(part);
+}
+
+bool mpi_layer_is_installed(const char *layer)
+{
+    g_autofree char *stub = layer_path("lib/opari", layer);
+    return g_file_test(stub, G_FILE_TEST_IS_REGULAR);
+}
+
+const char *mpi_layer_for(const char *path, char **unserved)
+{
+    g_autofree char *used = mpi_library_of(path);
+    for (size_t index = 0; used && index < G_N_ELEMENTS(layers); index++) {
+        g_autofree char *library = layer_path("lib", layers[index]);
+        g_autofree char *served = mpi_library_of(library);
+        if (g_strcmp0(served, used) == 0)
+            return layers[index];
+    }
+    *unserved = g_steal_pointer(&used);
+    return NULL;
+}
+
+void mpi_layer_insert(Words *command, unsigned place, const char *layer)
+{
+    g_autoptr(Words) flags = words_new();
+    g_autofree char *stub = layer_path("lib/opari", layer);
+    words_add(flags, "-Wl,--push-state,-Bdynamic,--no-as-needed", NULL);
+    link_add_for_linker(flags, NULL, stub);
+    words_add(flags, "-Wl,--pop-state", NULL);
+    for (char **flag = words_vector(flags); *flag; flag++)
+        g_ptr_array_insert(command, (int)place++, g_strdup(*flag));
+    g_autofree char *folder = installation_path("lib");
+    link_add_for_linker(command, "-rpath", folder);
+}

@@ -1,0 +1,72 @@
+#include "runtime/mpi/call.h"
+
+#include "runtime/mpi/registry.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+_Thread_local Binding binding;
+_Atomic bool calls_are_traced;
+
+#define ENTRY(name, parameters, before, after) [ROUTINE_##name] = "MPI_" #name,
+#define NO_PARAMETERS(name, parameters) ENTRY(name, , , )
+static const char *const names[] = {
+#include "runtime/mpi/counted.def"
+#include "runtime/mpi/routines.def"
+};
+
+static bool is_measuring(void)
+{
+    static _Atomic enum { UNDECIDED, YES, NO } measuring;
+    if (measuring == UNDECIDED) {
+        calls_are_traced = pomp_layer_is_tracing();
+        measuring = pomp_layer_is_measuring() ? YES : NO;
+    }
+    return measuring == YES;
+}
+
+bool call_begin(Call *call, Routine routine, const void *return_address)
+{
+    if (!is_measuring())
+        return false;
+    if (binding.routine == routine) {
+        binding.routine = NO_ROUTINE;
+        call->region = NULL;
+        call->traced = binding.traced;
+    } else {
+        call->region = pomp_layer_site("mpi", names[routine], return_address);
+        call->traced = call->region && pomp_layer_begin(call->region);
+    }
+    return true;
+}
+
+void call_end(const Call *call)
+{
+    if (call->region)
+        pomp_end(call->region);
+}
+
+void *call_find_next(void *_Atomic *cache, const char *symbol)
+{
+    void *next = dlsym(RTLD_NEXT, symbol);
+    if (!next) { /* without the layer, the loader would have ended the program in the same way */
+        fprintf(stderr, "opari: no library after the MPI layer defines %s\n", symbol);
+        _Exit(127);
+    }
+    return *cache = next;
+}
+
+bool call_has_received(const Call *call)
+{
+    int class = call->result;
+    if (class != MPI_SUCCESS)
+        PMPI_Error_class(call->result, &class);
+    return class == MPI_SUCCESS || class == MPI_ERR_TRUNCATE || class == MPI_ERR_IN_STATUS;
+}
+
+void call_remember(Call *call, uintptr_t handle)
+{
+    call->handle = handle;
+    call->serial = registry_latest_serial();
+}

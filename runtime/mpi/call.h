@@ -1,0 +1,70 @@
+/* One call of an MPI routine, from any language. */
+#ifndef OPARI_MPI_CALL_H
+#define OPARI_MPI_CALL_H
+
+#include "runtime/core/layer.h"
+#include "runtime/mpi/table.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+#define ENTRY(name, parameters, before, after) ROUTINE_##name,
+#define NO_PARAMETERS(name, parameters) ROUTINE_##name,
+typedef enum {
+    NO_ROUTINE,
+#include "runtime/mpi/counted.def"
+#include "runtime/mpi/routines.def"
+} Routine;
+#undef ENTRY
+#undef NO_PARAMETERS
+
+enum { FEW_REQUESTS = 16 };
+
+typedef struct {
+    const struct pomp_region *region; /* to be closed, or null */
+    bool traced;
+    int result;
+    uint64_t serial;  /* of the latest record when the call began */
+    uintptr_t handle; /* one that the routine overwrites */
+    int request_count;
+    MPI_Request *requests; /* as they were before the call */
+    void *memory;          /* for more than a few */
+    MPI_Request few_requests[FEW_REQUESTS];
+    MPI_Status few_statuses[FEW_REQUESTS];
+} Call;
+
+/* A Fortran call whose region is open, and that has yet to arrive at the C routine. */
+typedef struct {
+    Routine routine;
+    bool traced;
+} Binding;
+
+extern _Thread_local Binding binding __attribute__((tls_model("initial-exec")));
+
+/* Set by the first call. */
+extern _Atomic bool calls_are_traced;
+
+/* Returns false if the process measures nothing; else call_end must follow. */
+bool call_begin(Call *call, Routine routine, const void *return_address);
+void call_end(const Call *call);
+
+/* The definition that the layer's own one hides. The cache starts as null. */
+void *call_find_next(void *_Atomic *cache, const char *symbol);
+
+static inline void *call_next(void *_Atomic *cache, const char *symbol)
+{
+    void *next = *cache;
+    return next ? next : call_find_next(cache, symbol);
+}
+
+/* Whether the call took its messages, as it also does if one was too long. */
+bool call_has_received(const Call *call);
+
+void call_remember(Call *call, uintptr_t handle);
+
+static inline void call_need_status(Call *call, MPI_Status **status)
+{
+    if (*status == MPI_STATUS_IGNORE)
+        *status = call->few_statuses;
+}
+
+#endif
