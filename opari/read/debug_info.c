@@ -56,6 +56,7 @@ static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit)
 typedef struct {
     Dwarf_Addr return_address;
     const char *function; /* the innermost around it, inlined or not */
+    int function_line;
     Dwarf_Die callee;
     bool has_callee;
 } CallSearch;
@@ -91,8 +92,10 @@ static void search_entries(Dwarf_Die *parent, CallSearch *search)
         int tag = dwarf_tag(&entry);
         Dwarf_Die callee;
         if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
-            dwarf_haspc(&entry, search->return_address - 1) == 1)
+            dwarf_haspc(&entry, search->return_address - 1) == 1) {
             search->function = name_of(&entry);
+            dwarf_decl_line(&entry, &search->function_line);
+        }
         if (describe_call(&entry, &callee) == search->return_address) {
             search->callee = callee;
             search->has_callee = true;
@@ -179,6 +182,14 @@ static const char *plain_name(const char *name)
     return g_intern_string(stem);
 }
 
+static bool is_fortran(Dwarf_Die *unit)
+{
+    int language = dwarf_srclang(unit);
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
 static SourcePlace find_call(Dwfl_Module *module, Dwarf_Addr return_address, const char *routine)
 {
     SourcePlace place = {"", 0, plain_name(dwfl_module_addrname(module, return_address - 1))};
@@ -193,6 +204,9 @@ static SourcePlace find_call(Dwfl_Module *module, Dwarf_Addr return_address, con
     if (jump)
         return find_call(module, jump + bias, NULL);
     find_line(&unit, search.return_address - 1, &place);
+    /* gfortran 12 puts some calls through a generic interface on their procedure's first line. */
+    if (is_fortran(&unit) && place.line == (unsigned)search.function_line)
+        place.line = 0;
     if (search.function)
         place.function = plain_name(search.function);
     return place;

@@ -64,7 +64,7 @@ static SourcePlace recall(Sites *sites, const char *group)
 
 static void remember(Sites *sites, const char *group, SourcePlace place)
 {
-    if (!place.line || !g_utf8_validate(place.file, -1, NULL))
+    if (!*place.file || !g_utf8_validate(place.file, -1, NULL))
         return;
     g_key_file_set_string(sites->saved, group, "file", place.file);
     g_key_file_set_integer(sites->saved, group, "line", (int)place.line);

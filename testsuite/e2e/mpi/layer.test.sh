@@ -95,7 +95,8 @@ test_each_fortran_call_counts_once() {
         expect_totals Send "2 2 24 0 0"
         expect_totals Wait "2 0 0 2 24"
         expect_totals Allreduce "2 0 8 0 8"
-        expect_line Wait "$HERE/bindings.F90"
+        expect_line Send "$HERE/bindings.F90"
+        expect_equal "$(ask "SELECT line IN (0, 25) FROM regions WHERE name = 'MPI_Wait'")" 1
     done
 }
 
