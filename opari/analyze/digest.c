@@ -52,6 +52,10 @@ static void post_process(const Join *join, Ledger *ledger, Post *post)
     memcpy(record.unmeasured, ledger->unmeasured, sizeof record.unmeasured);
     for (unsigned i = 0; i < process->threads->len; i++)
         add_thread(&record, ledger, process_thread(process, i));
+    /* These two cover the whole run, and the trace may not. */
+    Nanos life = process->end - process->start;
+    record.cpu_wait = proportion(record.cpu_wait, ledger->end - process->start, life);
+    record.measuring = proportion(record.measuring, ledger->end - process->start, life);
     record.has_lanes = !record.has_loose_threads && record.threads == process->threads->len;
     post_send(post, 0, &record);
 }
