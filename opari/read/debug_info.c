@@ -104,6 +104,17 @@ static void search_entries(Dwarf_Die *parent, CallSearch *search)
     }
 }
 
+/* A program that is instrumented for POMP2 calls POMP2_Set_lock in place of omp_set_lock. */
+static bool is_routine(Dwarf_Die *function, const char *routine)
+{
+    const char *name = name_of(function);
+    g_autofree char *lower = g_ascii_strdown(name ? name : "", -1);
+    const char *stand_in = strstr(lower, "pomp2_");
+    if (stand_in && g_str_has_prefix(routine, "omp_"))
+        return g_str_equal(strchr(stand_in, '_'), strchr(routine, '_'));
+    return g_ascii_strcasecmp(lower, routine) == 0;
+}
+
 /* Counts the jumps to a routine that end a function, and gives the address after the last. */
 static unsigned find_tail_calls(Dwarf_Die *parent, const char *routine, Dwarf_Addr *address)
 {
@@ -112,7 +123,7 @@ static unsigned find_tail_calls(Dwarf_Die *parent, const char *routine, Dwarf_Ad
     for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
         Dwarf_Die callee;
         Dwarf_Addr after = describe_call(&entry, &callee);
-        if (after && name_of(&callee) && g_ascii_strcasecmp(name_of(&callee), routine) == 0 &&
+        if (after && is_routine(&callee, routine) &&
             (dwarf_hasattr(&entry, DW_AT_call_tail_call) ||
              dwarf_hasattr(&entry, DW_AT_GNU_tail_call))) {
             *address = after;
@@ -152,7 +163,7 @@ static bool find_body(Dwfl_Module *module, Dwarf_Die *function)
 static Dwarf_Addr follow_tail_call(Dwfl_Module *module, CallSearch *search, const char *routine)
 {
     Dwarf_Addr address = 0;
-    if (!search->has_callee || g_strcmp0(name_of(&search->callee), routine) == 0)
+    if (!search->has_callee || is_routine(&search->callee, routine))
         return 0;
     bool has_body =
         dwarf_entrypc(&search->callee, &address) == 0 || find_body(module, &search->callee);

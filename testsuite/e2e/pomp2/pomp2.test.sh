@@ -113,7 +113,7 @@ test_eztrace_traces_what_we_instrument() {
 measure_opari2_output() {
     local output=rewritten.${2##*.}
     opari2 "${@:3}" "$HERE/$2" "${output/.f/.F}" 2>/dev/null
-    "$1" -g -fopenmp "${output/.f/.F}" "${runtime[@]}" -o program
+    "$1" -g -O2 -fopenmp "${output/.f/.F}" "${runtime[@]}" -o program
     POMP_DIR=run POMP_MODE=trace POMP_BUDGET=0 ./program
 }
 
