@@ -9,7 +9,14 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a head is stored as one number");
 
-/* Chunks grow by a quarter, so that the unused end of the last is small beside the rest. */
+/* Chunks grow quickly at first, then slowly, so that the unused end of the last stays small. */
+static uint64_t size_after(uint64_t size)
+{
+    enum { QUICK_GROWTH_ENDS = 64 << 10 };
+    size += size < QUICK_GROWTH_ENDS ? MAX(size, CHUNK_ALIGNMENT) : size / 4;
+    return MIN(size, STORE_LARGEST_TRACE_CHUNK);
+}
+
 static bool next_chunk(Lane *lane, uint64_t time)
 {
     Log *log = &lane->log;
@@ -18,8 +25,7 @@ static bool next_chunk(Lane *lane, uint64_t time)
     int error = errno;
     if (log->chunk)
         munmap(log->chunk, log->chunk->size);
-    log->chunk_size =
-        MIN(MAX(log->chunk_size + log->chunk_size / 4, CHUNK_ALIGNMENT), STORE_LARGEST_TRACE_CHUNK);
+    log->chunk_size = size_after(log->chunk_size);
     log->chunk = store_trace_chunk(lane, log->chunk_size, time);
     log->next = log->limit = NULL;
     if (log->chunk) {

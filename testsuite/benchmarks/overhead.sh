@@ -12,6 +12,7 @@ sources=$root/testsuite/benchmarks/overhead
 cc=${CC:-gcc}
 part=${1:-all}
 rounds=${2:-15}
+longest_seconds=10
 peer_rounds=$(((rounds + 4) / 5))
 export PATH="${OPARI_BUILD:-$root/build}/bin:$PATH" OPARI_FLAGS=--strict LC_ALL=C
 unset "${!POMP_@}" "${!OMP_@}"
@@ -65,7 +66,7 @@ run() {
     local start status=0
     rm -rf scratch && mkdir scratch && cd scratch
     start=${EPOCHREALTIME/./}
-    eval "$1 $2" >../out 2>../err || status=$?
+    eval "timeout $longest_seconds env $1 $2" >../out 2>../err || status=$?
     microseconds=$((${EPOCHREALTIME/./} - start))
     cd ..
     return $status
@@ -82,7 +83,7 @@ take_turns() {
             if run "$prefix" "$folder/$tool/$1"; then
                 "$4" "$title" "$1"
             else
-                echo "$title: $1 failed" >&2
+                echo "$title: $1 failed, or took over $longest_seconds s" >&2
             fi
         done
     done

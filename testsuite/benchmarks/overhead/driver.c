@@ -13,7 +13,7 @@ extern const Batch plain_batches[], measured_batches[];
 void in_team(int threads, void (*body)(void));
 
 enum { PARALLEL, FOR, BARRIER, CRITICAL, ATOMIC, TASK, USER };
-enum { PAIRS = 16, SLOW_VISITS = 1500, QUICK_VISITS = 20000 };
+enum { PAIRS = 16, SLOW_VISITS = 1500, QUICK_VISITS = 20000, WARMING_VISITS = 250000 };
 
 static double time_batch(Batch batch, int visits)
 {
@@ -87,6 +87,8 @@ static void on_two_threads(void)
 
 int main(void)
 {
+    /* A trace starts in small chunks, which a long run would not notice. */
+    measured_batches[ATOMIC](WARMING_VISITS);
     measure("clock", read_clock, read_clock, QUICK_VISITS);
     measure_construct("parallel", PARALLEL);
     in_team(1, on_one_thread);
