@@ -41,10 +41,34 @@ static void reject_outside_function(const COutline *outline, Construct *construc
         construct->unsettled = "it seems to be outside any function";
 }
 
+/* The initialisers of a constructor's members run as a part of it. Returns its block, if any. */
+static int constructor_initialised_at(const COutline *outline, size_t offset)
+{
+    const Source *source = outline->input.source;
+    guint next = offsets_up_to(outline->blocks, offset);
+    if (next == outline->blocks->len || c_outline_block(outline, (int)next)->head > offset ||
+        !c_head_of(outline, (int)next)->is_implicit)
+        return C_NO_BLOCK;
+    g_autoptr(GArray) tokens =
+        c_tokens_of(source->text, (Span){c_outline_block(outline, (int)next)->head, offset});
+    bool follows_parameters = false;
+    for (guint i = 0; i < tokens->len; i++) {
+        if (c_token_at(tokens, i).kind == ':' && follows_parameters)
+            return (int)next;
+        if (c_token_at(tokens, i).kind == '(') {
+            i = c_tokens_match(tokens, i);
+            follows_parameters = true;
+        }
+    }
+    return C_NO_BLOCK;
+}
+
 static void examine_function(const COutline *outline, Construct *construct,
                              Diagnostics *diagnostics)
 {
     int block = c_outline_block_of(outline, construct);
+    if (construct->form == FORM_CALL && c_function_around(outline, block) == C_NO_BLOCK)
+        block = constructor_initialised_at(outline, construct->span.start);
     if (construct_has_trait(construct, DIRECTIVE_POMP) &&
         c_function_around(outline, block) == C_NO_BLOCK)
         reject_outside_function(outline, construct, diagnostics);
