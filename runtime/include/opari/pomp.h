@@ -23,7 +23,8 @@ extern "C" {
 #endif
 
 #define POMP_API extern __attribute__((__nothrow__, __visibility__("default")))
-#define POMP_INLINE extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+/* Not always_inline, which GCC refuses in a function that is built for another processor. */
+#define POMP_INLINE static __inline__ __attribute__((__unused__))
 
 __extension__ typedef unsigned long long pomp_uint64;
 
