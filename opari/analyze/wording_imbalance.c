@@ -183,8 +183,8 @@ static Words choose_cure(Phrases *p, const Evidence *evidence, const Region *giv
         return lack_of_tasks(p, evidence, giver);
     if (is_held_up(cause))
         return (Words){"wait for a thread that was held up", NULL,
-                       phrase(p, "The work may be even. Mend the loss of kind %s in %s first.",
-                              property_info(property_of_finding(cause->activity))->name,
+                       phrase(p,
+                              "The work may be even. First mend what holds that thread up in %s.",
                               phrase_region(p, cause->region))};
     if (is_loop(giver))
         return unbalanced_loop(p, evidence, giver);

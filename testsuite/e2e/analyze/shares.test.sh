@@ -2,7 +2,8 @@
 # A hybrid job's analysis, alone and spread over real MPI processes on this host.
 # shellcheck source=../harness.sh
 source "$(dirname "$0")/../harness.sh"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+# shellcheck source=../mpi/launch.sh
+source "$HERE/../mpi/launch.sh"
 
 # play_ring RANKS [LAST-STEP]: rank 3 can be given a step that ends it.
 play_ring() {
@@ -15,14 +16,6 @@ play_ring() {
     done 2>play.err
 }
 
-launch() {
-    case $1 in
-    openmpi) timeout 120 mpirun.openmpi --oversubscribe --bind-to none --mca btl self,vader \
-        --mca oob_tcp_if_include lo -np "${@:2}" ;;
-    mpich) UCX_TLS=self,sm timeout 120 mpirun.mpich -hosts localhost -np "${@:2}" ;;
-    esac </dev/null
-}
-
 # expect_same_answer PROCESSES OPTION...
 expect_same_answer() {
     local plug_in mpi
@@ -30,7 +23,7 @@ expect_same_answer() {
     for plug_in in "$OPARI_BUILD"/lib/opari/analyze-*.so; do
         [[ -e $plug_in ]] || continue # built without MPI
         mpi=${plug_in##*analyze-}
-        launch "${mpi%.so}" "$1" opari analyze --mpi "${@:2}" run >spread
+        MPI=${mpi%.so} launch -np "$1" opari analyze --mpi "${@:2}" run >spread
         diff serial spread || fail "$1 processes of ${mpi%.so} give another answer"
     done
 }
