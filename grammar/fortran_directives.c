@@ -66,7 +66,7 @@ static void copy_words(const FortranDirectives *directives, Spelling *spelling, 
                        size_t length)
 {
     const FortranInput *input = &directives->outline->input;
-    g_autofree bool *divides = g_new(bool, length + 1); /* the rest is all keywords */
+    bool *divides = g_new(bool, length + 1); /* the rest is all keywords */
     divides[length] = true;
     for (size_t at = length; at-- > 0;)
         divides[at] = match_keyword(directives->keywords, word + at, length - at, divides + at) > 0;
@@ -84,6 +84,7 @@ static void copy_words(const FortranDirectives *directives, Spelling *spelling, 
         }
     }
     copy(spelling, word + at, word + length, !input->has_macros);
+    g_free(divides);
 }
 
 static void respell(const FortranDirectives *directives, Spelling *spelling, const char *text,

@@ -39,8 +39,8 @@ void fortran_reader_open(FortranReader *reader, int token, size_t first, Constru
                           .is_concurrent =
                               token == F_DO_CONCURRENT || (outer && outer->is_concurrent)};
     if (token == F_DO || token == F_DO_CONCURRENT)
-        frame.label = (guint)strtoul(fortran_do_label(fortran_text(reader->outline->lines, first)),
-                                     NULL, 10);
+        frame.label =
+            (guint)strtoul(fortran_do_label(fortran_text(reader->outline->lines, first)), NULL, 10);
     if (token == F_UNIT) {
         reader->unit = fortran_unit_begin(reader->outline, first, reader->unit);
         reader->unit->is_interface = outer && outer->token == F_INTERFACE;
@@ -145,8 +145,8 @@ static void reject_after_directive(FortranReader *reader, const FortranFrame *fr
     const Construct *construct = frame->construct;
     const char *name = construct->directive->name;
     if (frame->token == F_BLOCK_DIRECTIVE)
-        fortran_reader_fail(reader, construct->anchor, "'%s' has no 'end %s' in its own block", name,
-                            name);
+        fortran_reader_fail(reader, construct->anchor, "'%s' has no 'end %s' in its own block",
+                            name, name);
     else
         fortran_reader_fail(reader, start_of(reader, index), "'%s' must be followed by %s", name,
                             frame->token == F_LOOP_DIRECTIVE ? "a DO loop"
@@ -166,13 +166,12 @@ void fortran_reader_reject(FortranReader *reader, int token, size_t index)
         fortran_reader_fail(reader, start_of(reader, frame->first),
                             "the file ends before the END of this statement");
     else if (is_unit)
-        fortran_reader_fail(reader, start_of(reader, index), "this %s cannot stand here",
-                            fortran_statement(reader->outline->lines, index)->sentinel
-                                ? "directive"
-                                : "statement");
+        fortran_reader_fail(
+            reader, start_of(reader, index), "this %s cannot stand here",
+            fortran_statement(reader->outline->lines, index)->sentinel ? "directive" : "statement");
     else
-        fortran_reader_fail(reader, start_of(reader, index),
-                            "the block that begins at line %u must end before this",
-                            source_position(reader->outline->input.source,
-                                            start_of(reader, frame->first)).line);
+        fortran_reader_fail(
+            reader, start_of(reader, index),
+            "the block that begins at line %u must end before this",
+            source_position(reader->outline->input.source, start_of(reader, frame->first)).line);
 }

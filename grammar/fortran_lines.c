@@ -77,7 +77,8 @@ static bool finish(Joiner *joiner, size_t end)
         g_array_append_val(lines->gaps, gap);
     }
     for (; !statement->sentinel && g_ascii_isdigit(lines->bytes->str[statement->text]);)
-        statement->label = 10 * statement->label + (guint)(lines->bytes->str[statement->text++] - '0');
+        statement->label =
+            10 * statement->label + (guint)(lines->bytes->str[statement->text++] - '0');
     g_array_append_val(lines->statements, *statement);
     return true;
 }
@@ -251,10 +252,12 @@ static void read_fixed_line(Joiner *joiner, Span line)
             : read_margin(joiner, line, line.start + (mark == 'd' && joiner->dialect->debug_lines));
     unsigned length = joiner->dialect->line_length;
     Span content = {margin.content,
-                    length ? MIN(line.end, margin.content + length - FORTRAN_FIXED_MARGIN) : line.end};
+                    length ? MIN(line.end, margin.content + length - FORTRAN_FIXED_MARGIN)
+                           : line.end};
     size_t first = skip_blanks(joiner->text, content.start, content.end);
-    bool is_empty = (first == content.end || joiner->text[first] == '!') && !margin.continues &&
-                    skip_blanks(joiner->text, margin.label.start, margin.label.end) == margin.label.end;
+    bool is_empty =
+        (first == content.end || joiner->text[first] == '!') && !margin.continues &&
+        skip_blanks(joiner->text, margin.label.start, margin.label.end) == margin.label.end;
     if (margin.is_comment || is_empty)
         return;
     if (!margin.continues || !joiner->open || margin.sentinel != joiner->current.sentinel) {

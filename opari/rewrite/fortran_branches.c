@@ -75,8 +75,10 @@ static GArray *find_branches(const GString *text, const GArray *cpp_lines)
     return branches;
 }
 
-/* The preprocessor's own lines, in their own places, with a probe after each that opens a branch. */
-static GString *skeleton_of(const RewriteInput *input, const Source *source, const GArray *cpp_lines)
+/* The preprocessor's own lines, in their own places, with a probe after each that opens a branch.
+ */
+static GString *skeleton_of(const RewriteInput *input, const Source *source,
+                            const GArray *cpp_lines)
 {
     GString *skeleton = g_string_new(NULL);
     Syntax syntax = syntax_of(input);
@@ -103,7 +105,8 @@ static bool preprocess_skeleton(const RewriteInput *input, const GString *skelet
     if (input->compiler_flags)
         g_strv_builder_addv(builder, (const char **)input->compiler_flags);
     g_auto(GStrv) flags = g_strv_builder_end(builder);
-    SourceFile file = {.input = {.path = path, .language = input->language, .compiler_flags = flags}};
+    SourceFile file = {
+        .input = {.path = path, .language = input->language, .compiler_flags = flags}};
     bool done = g_file_set_contents(path, skeleton->str, (gssize)skeleton->len, NULL) &&
                 source_file_preprocess(&file, expanded);
     g_unlink(path);
@@ -121,14 +124,15 @@ static void divide_text(FortranBranches *found, const GString *output)
         Span span = {g_array_index(branches, FortranBranch, i).start,
                      i + 1 < branches->len ? g_array_index(branches, FortranBranch, i + 1).start
                                            : found->live->len};
-        blank(g_hash_table_contains(taken, GSIZE_TO_POINTER(span.start)) ? found->dead : found->live,
+        blank(g_hash_table_contains(taken, GSIZE_TO_POINTER(span.start)) ? found->dead
+                                                                         : found->live,
               span);
     }
 }
 
 FortranBranches *fortran_branches_find(const RewriteInput *input, Diagnostics *diagnostics)
 {
-    g_autoptr(FortranBranches) found = g_new0(FortranBranches, 1);
+    FortranBranches *found = g_new0(FortranBranches, 1);
     found->live = g_string_new_len(input->text, (gssize)input->length);
     blank_c_comments(found->live);
     g_autoptr(Source) source = source_new(input->path, found->live->str, found->live->len);
@@ -136,16 +140,17 @@ FortranBranches *fortran_branches_find(const RewriteInput *input, Diagnostics *d
         fortran_lines_read(source, source->text, &(FortranDialect){0}, false);
     found->branches = find_branches(found->live, lines->cpp_lines);
     if (found->branches->len == 0)
-        return g_steal_pointer(&found);
+        return found;
     g_autoptr(GString) skeleton = skeleton_of(input, source, lines->cpp_lines);
     g_auto(SourceFile) expanded = {0};
     if (!preprocess_skeleton(input, skeleton, &expanded)) {
         diagnose_failure(diagnostics, "cannot tell which conditionals of '%s' hold", input->path);
+        fortran_branches_free(found);
         return NULL;
     }
     found->dead = g_string_new_len(found->live->str, (gssize)found->live->len);
     divide_text(found, expanded.text);
-    return g_steal_pointer(&found);
+    return found;
 }
 
 void fortran_branches_free(FortranBranches *found)

@@ -20,7 +20,6 @@ typedef struct {
 /* Returns NULL after an error. */
 FortranBranches *fortran_branches_find(const RewriteInput *input, Diagnostics *diagnostics);
 void fortran_branches_free(FortranBranches *found);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FortranBranches, fortran_branches_free)
 
 guint fortran_branch_at(const FortranBranches *found, size_t offset);
 bool fortran_has_conditional(const FortranBranches *found, size_t start, size_t end);

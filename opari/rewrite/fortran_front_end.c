@@ -5,8 +5,6 @@
 #include "opari/rewrite/fortran_prepass.h"
 #include "opari/rewrite/functions.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FortranText, fortran_front_end_free)
-
 static FortranInput describe(const RewriteInput *input, Source *source,
                              const Vocabulary *vocabulary)
 {
@@ -29,34 +27,49 @@ static FortranOutline *read_excluded(FortranInput reading, const GString *dead)
     return fortran_outline_read(&reading, NULL);
 }
 
-FortranText *fortran_front_end_read(const RewriteInput *input, const RewriteOptions *options,
-                                    Source *source, const Vocabulary *vocabulary,
-                                    Diagnostics *diagnostics)
+/* The source's text has its included files, which the input's may lack. */
+static bool select_branches(FortranText *text, FortranInput *reading, RewriteInput input,
+                            Diagnostics *diagnostics)
 {
-    g_autoptr(FortranText) text = g_new0(FortranText, 1);
-    FortranInput reading = describe(input, source, vocabulary);
-    reading.wants_units = functions_wanted(options);
-    if (!input->preprocessed) {
-        RewriteInput whole = *input; /* with its included files */
-        whole.text = source->text;
-        whole.length = source->length;
-        if (!(text->branches = fortran_branches_find(&whole, diagnostics)))
-            return NULL;
-        reading.text = text->branches->live->str;
-        text->excluded = text->branches->dead ? read_excluded(reading, text->branches->dead) : NULL;
-    }
-    text->outline = fortran_outline_read(&reading, diagnostics);
+    input.text = reading->source->text;
+    input.length = reading->source->length;
+    text->branches = fortran_branches_find(&input, diagnostics);
+    if (!text->branches)
+        return false;
+    reading->text = text->branches->live->str;
+    text->excluded = text->branches->dead ? read_excluded(*reading, text->branches->dead) : NULL;
+    return true;
+}
+
+static bool read_outline(FortranText *text, const FortranInput *reading,
+                         const RewriteOptions *options, Diagnostics *diagnostics)
+{
+    text->outline = fortran_outline_read(reading, diagnostics);
     if (diagnostics->errors > 0)
-        return NULL;
+        return false;
     if (text->branches)
         fortran_prepass_place_declarations(text->outline, text->branches);
     if (functions_wanted(options))
         fortran_functions_add(text->outline, options);
     if (!fortran_outline_finish(text->outline, diagnostics))
-        return NULL;
+        return false;
     if (text->excluded)
         fortran_prepass_settle(text->outline, text->branches, text->excluded->constructs);
-    return g_steal_pointer(&text);
+    return true;
+}
+
+FortranText *fortran_front_end_read(const RewriteInput *input, const RewriteOptions *options,
+                                    Source *source, const Vocabulary *vocabulary,
+                                    Diagnostics *diagnostics)
+{
+    FortranText *text = g_new0(FortranText, 1);
+    FortranInput reading = describe(input, source, vocabulary);
+    reading.wants_units = functions_wanted(options);
+    if ((input->preprocessed || select_branches(text, &reading, *input, diagnostics)) &&
+        read_outline(text, &reading, options, diagnostics))
+        return text;
+    fortran_front_end_free(text);
+    return NULL;
 }
 
 void fortran_front_end_free(FortranText *text)

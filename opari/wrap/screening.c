@@ -62,5 +62,5 @@ bool screening_finds_fortran_openmp(const GString *text)
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strcasestr(text->str, signs[i]))
             return true;
-    return false;
+    return strlen(text->str) < text->len; /* a NUL byte, which gfortran allows, ended the search */
 }

@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                           .offloading = true,
                           .family = FAMILY_GCC,
                           .compiler_flags = size % 5 ? NULL : flags};
-    RewriteOptions options = {.functions = size % 2};
+    RewriteOptions options = {.functions = size % 2 == 1};
     read_only(&input, &options);
     if (g_str_hash(text->str) % INPUTS_PER_REWRITE)
         return 0;

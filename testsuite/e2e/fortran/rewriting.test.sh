@@ -129,7 +129,7 @@ test_files_as_windows_saves_them() {
 }
 
 test_functions() {
-    cat >calls.f <<'END'
+    cat >calls.f <<'SOURCE'
       SUBROUTINE EARLY(N)
       TWICE(X) = 2 * X
       DO 10 I = 1, 3
@@ -144,7 +144,7 @@ test_functions() {
       CALL EARLY(4)
       IF (SMALL() .LT. 0) STOP 2
       END
-END
+SOURCE
     OPARI_FLAGS='--strict --functions' opari-fc -Wall -Werror calls.f -o program
     POMP_DIR=run POMP_QUIET=1 ./program
     opari report --tree --format json run |
