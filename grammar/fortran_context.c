@@ -58,7 +58,8 @@ static void examine_unit(const FortranOutline *outline, Construct *construct,
     construct->function = unit->name;
     construct->declarations = unit->declarations;
     construct->types_implicitly = unit->types_implicitly;
-    construct->static_locals = unit->saves_all || outline->input.dialect.static_locals;
+    construct->static_locals =
+        !unit->is_main && (unit->saves_all || outline->input.dialect.static_locals);
     if (unit->barred)
         construct->barred = unit->barred;
     const Construct *begin = construct->opener;

@@ -56,6 +56,7 @@ FortranUnit *fortran_unit_begin(FortranOutline *outline, size_t first, FortranUn
         read_header(unit, fortran_text(outline->lines, first));
     else
         unit->name = g_strdup("main");
+    unit->is_main = !has_header || fortran_after(fortran_text(outline->lines, first), "program");
     unit->is_pure |= host && host->is_pure;
     unit->types_implicitly = host ? host->types_implicitly : !outline->input.dialect.implicit_none;
     return unit;
