@@ -75,21 +75,23 @@ void scaling_words_note_load(Scaling *scaling)
              load, cpus);
 }
 
-static char *name_limit(const Series *limit)
+static char *name_limit(const Series *limit, bool has_ranks)
 {
     if (limit->region)
         return g_strdup_printf("%s%s%s%s",
                                limit->region->kind == KIND_USER ? "serial code in " : "",
                                limit->title, *limit->place ? " at " : "", limit->place);
-    const char *where = g_str_equal(limit->name, "start_up")    ? "before the first"
-                        : g_str_equal(limit->name, "wind_down") ? "after the last"
-                                                                : "outside every";
-    return g_strdup_printf("%s (%s region)", limit->title, where);
+    if (g_str_equal(limit->name, "serial"))
+        return g_strdup(has_ranks ? "MPI calls and serial code outside user regions"
+                                  : "serial code outside user regions");
+    return g_strdup(limit->title);
 }
 
-static void append_limit(GString *text, const Series *limit, const Point *whole)
+static void append_limit(GString *text, const Scaling *scaling, const Point *whole)
 {
-    g_autofree char *name = name_limit(limit);
+    const Series *limit = scaling->limit;
+    const Run *run = g_array_index(scaling->trials, Trial, scaling->trials->len - 1).run;
+    g_autofree char *name = name_limit(limit, timing_ranks(run) > 1);
     g_autofree char *loss = text_seconds(series_last(limit)->loss);
     g_string_append_printf(text,
                            " Scaling is limited by %s, which takes %s longer than it would with "
@@ -112,7 +114,7 @@ char *scaling_words_verdict(const Scaling *scaling)
                     last->threads, whole->name, last->speedup, base->threads,
                     100 * last->efficiency);
     if (scaling->limit)
-        append_limit(text, scaling->limit, last);
+        append_limit(text, scaling, last);
     else
         g_string_append(text, " Nothing limits scaling up to there.");
     return g_string_free(text, FALSE);

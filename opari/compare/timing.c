@@ -70,13 +70,28 @@ static void add_phase(Timing *timing, Phase phase, double wall, double own, doub
     timing->phases[phase].own += MAX(own, 0) * weight;
 }
 
+/* Starting and ending MPI belong to no user region, and are no serial code. */
+static Phase phase_outside_teams(const Region *region)
+{
+    if (region->kind != KIND_MPI)
+        return PHASE_SERIAL;
+    if (g_str_equal(region->name, "MPI_Init") || g_str_equal(region->name, "MPI_Init_thread"))
+        return PHASE_START_UP;
+    return g_str_equal(region->name, "MPI_Finalize") ? PHASE_WIND_DOWN : PHASE_SERIAL;
+}
+
 static void add_leader(Timing *timing, const Run *run, const Thread *leader, double weight)
 {
     double owned = 0;
+    double moved = 0;
     for (unsigned index = 0; index < leader->profile->len; index++) {
         const PathValues *entry = thread_entry(leader, index);
         const Region *owner = owner_of(entry->path);
-        if (owner) {
+        Phase phase = phase_outside_teams(entry->path->region);
+        if (phase != PHASE_SERIAL && !entry->path->parallel) {
+            add_phase(timing, phase, entry->values.self, entry->values.self, weight);
+            moved += entry->values.self;
+        } else if (owner) {
             timing->regions[owner->index].own += entry->values.self * weight;
             owned += entry->values.self;
         }
@@ -84,7 +99,7 @@ static void add_leader(Timing *timing, const Run *run, const Thread *leader, dou
     Nanos first = merge_moment(leader->process, leader->snapshot->begin);
     Nanos last = MAX(first, merge_moment(leader->process, leader->snapshot->end));
     double before = nanos_to_seconds(first);
-    double between = nanos_to_seconds(last - first);
+    double between = nanos_to_seconds(last - first) - moved;
     double after = nanos_to_seconds(run->duration - last);
     double parallel = parallel_time(leader);
     add_phase(timing, PHASE_START_UP, before, before, weight);

@@ -92,6 +92,22 @@ test_programs_that_give_no_run() {
     expect_equal "$(echo pomp-*)" 'pomp-*' 'what is left'
 }
 
+test_ranks_count_as_threads_and_mpi_init_as_start_up() {
+    local ranks rank
+    for ranks in 1 2; do
+        for ((rank = 0; rank < ranks; rank++)); do
+            printf '%s\n' 'region init mpi a.c:1 name=MPI_Init' 'region last mpi a.c:9 name=MPI_Finalize' \
+                '1 0 mpi_begin init' '30 0 end init' "$((30 + 8 / ranks)) 0 mpi_begin last" \
+                "$((32 + 8 / ranks)) 0 end last" | play_rank $rank $ranks "runs/$ranks"
+        done
+    done
+    expect_status 0 opari scale runs --format json
+    expect_column phase start_up wall '[0.03,0.03]'
+    expect_column phase serial speedup '[1,2]'
+    expect_column phase wind_down wall '[0.002,0.002]'
+    expect_json out .limit.name '"start_up"'
+}
+
 test_unfinished_run_is_left_out() {
     amdahl_script 1 | play - one
     ENDING='kill' amdahl_script 2 | play - two
