@@ -24,9 +24,34 @@ void earlier() { _Pragma("omp flush") }
 #include "shared.h"
 int main() { int n = 0; first(n); count(n, false); count(n, false); return n != 4; }
 END
-    opari-cc g++ -fopenmp first.cpp second.cpp -o program
+    opari-cc clang++ -fopenmp first.cpp second.cpp -o program
     run_case second.cpp program
     expect_equal "$(visits program.run atomic) $(visits program.run critical)" "3 1"
+}
+
+test_a_plug_in_with_a_measured_template_is_still_unloaded() {
+    cat >plug-in.cpp <<'END'
+static int calls;
+template <class T> void count(T &n) { _Pragma("omp atomic") n++; }
+extern "C" int call() { count(calls); return calls; }
+END
+    cat >host.c <<'END'
+#include <dlfcn.h>
+int main(void)
+{
+    int calls = 0;
+    for (int i = 0; i < 2; i++) {
+        void *library = dlopen("./plug-in.so", RTLD_NOW);
+        calls = ((int (*)(void))dlsym(library, "call"))();
+        dlclose(library);
+    }
+    return calls != 1;
+}
+END
+    opari-cc g++ -fopenmp -shared -fPIC plug-in.cpp -o plug-in.so
+    gcc host.c -o program -ldl
+    run_case host.c program
+    expect_equal "$(visits program.run atomic)" 2
 }
 
 test_a_measured_function_still_returns_without_a_copy() {
