@@ -54,7 +54,8 @@ void *call_find_next(void *_Atomic *cache, const char *symbol)
         fprintf(stderr, "opari: no library after the MPI layer defines %s\n", symbol);
         _Exit(127);
     }
-    return *cache = next;
+    *cache = next;
+    return next;
 }
 
 bool call_has_received(const Call *call)

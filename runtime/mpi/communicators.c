@@ -20,10 +20,10 @@ static uint64_t add_group(CommunicatorNote *note, uint32_t *runs, uint32_t place
         PMPI_Group_translate_ranks(group, 1, &rank, world, &member);
         member = member < 0 ? -1 : member;
         hash = mix(hash, (uint64_t)member);
-        MemberRun *run = *runs ? &note->runs[*runs - 1] : NULL;
-        if (run && place == run->place + 1)
+        MemberRun *run = &note->runs[*runs ? *runs - 1 : 0];
+        if (*runs && place == run->place + 1)
             run->step = member - run->first;
-        else if (!run || member != run->first + (int64_t)(place - run->place) * run->step)
+        else if (!*runs || member != run->first + (int64_t)(place - run->place) * run->step)
             note->runs[(*runs)++] = (MemberRun){place, member, 0};
     }
     PMPI_Group_free(&world);

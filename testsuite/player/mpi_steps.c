@@ -14,18 +14,20 @@ static uint32_t number_at(const Step *step, unsigned position)
     return given ? (uint32_t)strtoul(step->arguments[position], NULL, 10) : 0;
 }
 
+/* Takes the note over. */
 static void note_communicator(CommunicatorNote *note, unsigned run_count)
 {
     note->number = ++communicator_count;
     pomp_layer_note(NOTE_COMMUNICATOR, note,
                     (uint32_t)(sizeof *note + run_count * sizeof(MemberRun)));
+    g_free(note);
 }
 
 static void join_world(const Step *step)
 {
     own_rank = number_at(step, 0);
     pomp_layer_set_rank(own_rank, number_at(step, 1));
-    g_autofree CommunicatorNote *note = g_malloc(sizeof *note + sizeof(MemberRun));
+    CommunicatorNote *note = g_malloc(sizeof *note + sizeof(MemberRun));
     *note = (CommunicatorNote){.id = 1, .rank = own_rank, .size = number_at(step, 1)};
     note->runs[0] = (MemberRun){.step = 1};
     note_communicator(note, 1);
@@ -34,7 +36,7 @@ static void join_world(const Step *step)
 static void make_communicator(const Step *step)
 {
     unsigned size = g_strv_length(step->arguments) - 1;
-    g_autofree CommunicatorNote *note = g_malloc(sizeof *note + size * sizeof(MemberRun));
+    CommunicatorNote *note = g_malloc(sizeof *note + size * sizeof(MemberRun));
     *note = (CommunicatorNote){.id = number_at(step, 0), .size = size};
     for (uint32_t place = 0; place < size; place++) {
         note->runs[place] = (MemberRun){place, (int32_t)number_at(step, place + 1), 0};

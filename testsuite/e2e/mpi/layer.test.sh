@@ -118,6 +118,31 @@ test_clocks_of_other_hosts_and_ranks_that_do_not_measure() {
     expect_match text 'no data for rank 0'
 }
 
+test_errors_callbacks_and_rare_routines_across_hosts() {
+    opari-cc "mpicc.$MPI" -g -w "$HERE/corners.c" -o program
+    gcc -shared -fPIC "$HERE/other_host.c" -o other_host.so
+    POMP_MODE=trace launch -np 1 ./program : -np 1 env "LD_PRELOAD=$PWD/other_host.so" ./program
+    expect_totals Neighbor_allgather "2 0 8 0 16"
+    expect_totals Ssend "1 1 4 0 0"
+    if [[ $MPI == mpich ]]; then
+        expect_totals Start "2 0 8 0 8"
+        expect_totals Isendrecv "2 2 8 0 0"
+        expect_exports 5
+    else
+        expect_exports 3
+    fi
+}
+
+test_cmake_finds_mpi_for_a_plain_compiler() {
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(P C)' 'find_package(MPI REQUIRED)' \
+        "add_executable(program \"$HERE/messages.c\")" \
+        'target_link_libraries(program MPI::MPI_C)' >CMakeLists.txt
+    CC=opari-cc cmake -S . -B tree -DMPI_C_COMPILER="$(command -v "mpicc.$MPI")" >log
+    cmake --build tree >log 2>&1
+    launch -np 2 tree/program
+    expect_totals Recv "3 0 0 3 24"
+}
+
 test_linking_by_hand_and_a_program_built_again() {
     eval "mpicc.$MPI -g -w '$HERE/messages.c' -o program $(opari config --libs --mpi "$MPI")"
     launch -np 2 ./program

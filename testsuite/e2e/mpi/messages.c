@@ -45,7 +45,7 @@ static int complete(int routine, int count, MPI_Request *requests)
 
 static void immediate(int routine, int count)
 {
-    MPI_Request requests[2 * MANY];
+    MPI_Request requests[2 * MANY] = {0};
     for (int index = 0; index < count; index++) {
         MPI_Irecv(&in[index], 1, MPI_INT, other, 10 + routine, comm, &requests[index]);
         MPI_Isend(&out[index], 1, MPI_INT, other, 10 + routine, comm, &requests[count + index]);
