@@ -112,7 +112,7 @@ struct pomp2_guard {
     pomp2_task saved;
 };
 
-#define POMP2_INLINE extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#define POMP2_INLINE static __inline__ __attribute__((__unused__))
 
 POMP2_INLINE void pomp2_close(struct pomp2_guard *guard)
 {
