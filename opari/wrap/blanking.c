@@ -74,7 +74,8 @@ void blanking_prepare(Translation *unit)
     const char *text = unit->source.run.out->str;
     if (!strstr(text, "omp inst") && !strstr(text, "omp noinst")) /* "pomp" ends in "omp" */
         return;
-    words_add(unit->blanking, "-Wno-unknown-pragmas", NULL);
+    if (!fortran_is_compiled(unit->invocation)) /* which would warn of an option for C */
+        words_add(unit->blanking, "-Wno-unknown-pragmas", NULL);
     if (unit->source.family != FAMILY_CLANG)
         return;
     g_autoptr(Words) remappings = words_new();
