@@ -17,16 +17,19 @@ static bool declares_simd(const COutline *outline, int function)
     return false;
 }
 
-static const char *why_function_bars_calls(const COutline *outline, int block)
+static const char *why_function_bars_calls(const COutline *outline, int block, bool is_pomp)
 {
     int function = c_function_around(outline, block);
     if (function == C_NO_BLOCK)
         return "it is outside any function body";
     if (declares_simd(outline, function))
         return "it is in a 'declare simd' function, which a call would keep from vectorising";
-    for (; block >= function; block = c_outline_block(outline, block)->parent)
-        if (c_head_of(outline, block)->is_constexpr)
+    /* An OpenMP directive shows that a lambda runs at run time; a POMP directive shows nothing. */
+    for (; block >= function; block = c_outline_block(outline, block)->parent) {
+        const CHead *head = c_head_of(outline, block);
+        if (head->is_constexpr || (is_pomp && head->may_be_constant))
             return "it is in a constexpr function, where no descriptor can be declared";
+    }
     return NULL;
 }
 
@@ -73,7 +76,8 @@ static void examine_function(const COutline *outline, Construct *construct,
         c_function_around(outline, block) == C_NO_BLOCK)
         reject_outside_function(outline, construct, diagnostics);
     else if (!construct->barred)
-        construct->barred = why_function_bars_calls(outline, block);
+        construct->barred =
+            why_function_bars_calls(outline, block, construct_has_trait(construct, DIRECTIVE_POMP));
     if (construct->parent && outline->input.language == LANGUAGE_CXX) {
         int function = c_innermost_function(outline, block);
         construct->in_own_function =

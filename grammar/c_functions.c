@@ -114,6 +114,10 @@ static CHead *read_head(const COutline *outline, const CBlock *block)
     head->is_lambda = outline->input.language == LANGUAGE_CXX && ends_as_lambda(source, tokens);
     if (head->is_lambda)
         head->is_constexpr = is_constexpr_lambda(source, tokens);
+    for (guint i = 0; head->is_lambda && i < tokens->len; i++)
+        head->may_be_constant |=
+            c_token_at(tokens, i - 1).kind != C_IF &&
+            C_TOKEN_IS(source, c_token_at(tokens, i), "constexpr", "constinit", "static_assert");
     /* An old-style definition has nothing before its brace. */
     head->holds_statements |= head->is_lambda || tokens->len == 0 || last.kind == ')' || head->name;
     head->holds_statements &= !C_TOKEN_IS(source, last, "=");

@@ -9,6 +9,7 @@ typedef struct {
     bool holds_statements; /* not a class, namespace or initialiser */
     bool is_lambda;
     bool is_constexpr;
+    bool may_be_constant; /* a lambda in a constexpr variable or a static_assert */
     bool is_implicit; /* a constructor, destructor or operator, which is called without its name */
     char *name;       /* unqualified; NULL if it has none */
 } CHead;

@@ -1,12 +1,32 @@
 /* The directive grammar, and the splitting of whatever it accepts. */
+#include "grammar/directive.h"
 #include "opari/rewrite/rewrite.h"
+#include "opari/rewrite/rules.h"
 
 #include <stdint.h>
 #include <string.h>
 
+/* Rewriting reads the rule files anew, which is slow, so most inputs stop at the grammar. */
+enum { REWRITE_EVERY = 5 };
+
+static bool parses_as_known(const char *text)
+{
+    static RuleSet *rules;
+    g_autoptr(GString) messages = g_string_new(NULL);
+    if (!rules)
+        rules = rule_set_load(LANGUAGE_C, "pomp", NULL, &(Diagnostics){.text = messages});
+    DirectiveError error = {0};
+    g_autoptr(Directive) directive = directive_parse(text, rules->vocabulary, &error);
+    g_assert(directive || (error.message && error.offset <= strlen(text)));
+    g_free(error.message);
+    return directive && directive->leaf_count > 0;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *directive = g_strndup(size ? (const char *)data : "", size);
+    if (!parses_as_known(directive) || size % REWRITE_EVERY)
+        return 0;
     g_autofree char *text =
         g_strconcat("void f(void) {\n#pragma omp ", g_strdelimit(directive, "\r\n", ' '),
                     "\nfor (i = 0; i < n; i++) g();\n}\n", NULL);

@@ -1,8 +1,32 @@
 /* The C and C++ statement grammar and all that follows it, short of libclang. */
+#include "grammar/c_outline.h"
 #include "opari/rewrite/rewrite.h"
+#include "opari/rewrite/rules.h"
 
 #include <stdint.h>
 #include <string.h>
+
+/* Rewriting reads the rule files anew, which is slow, so most inputs stop at the grammar. */
+enum { REWRITE_EVERY = 11 };
+
+static void read_outline(const RewriteInput *input)
+{
+    static RuleSet *rules;
+    g_autoptr(GString) messages = g_string_new(NULL);
+    Diagnostics diagnostics = {.text = messages};
+    if (!rules)
+        rules = rule_set_load(LANGUAGE_CXX, "pomp", NULL, &diagnostics);
+    g_autoptr(Source) source = source_new(input->path, input->text, input->length);
+    COutlineInput reading = {.source = source,
+                             .language = input->language,
+                             .vocabulary = rules->vocabulary,
+                             .preprocessed = input->length % 5,
+                             .openmp = true,
+                             .offloading = true};
+    g_autoptr(COutline) outline = c_outline_read(&reading, &diagnostics);
+    if (diagnostics.errors == 0)
+        c_outline_finish(outline, &diagnostics);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -14,6 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                           .openmp = true,
                           .offloading = true,
                           .family = FAMILY_CLANG};
+    read_outline(&input);
+    if (size % REWRITE_EVERY)
+        return 0;
     g_auto(RewriteResult) result = rewrite(&input, &(RewriteOptions){0});
     g_assert(result.output || result.messages->len > 0);
     g_autoptr(GString) blanked = rewrite_blank_pomp_directives(&input);

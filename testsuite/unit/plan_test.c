@@ -119,6 +119,7 @@ static void no_call_goes_where_it_may_not(void)
     expect_measured("@novel@for" LOOP "@for novel" LOOP, "nno");
     expect_measured("@for collapse(2)\nfor (;;) {@inst on\nfor (;;) {@inst off\n}}", "fnf");
     expect_measured("$constexpr void g() {@simd" LOOP "} void h() {@simd" LOOP "}", "nf");
+    expect_measured("constexpr auto f = [] {@inst begin(a)\n@inst end(a)\n@atomic\nx++;};", "nnf");
     expect_measured("$@declare simd\nvoid g() {@atomic\nx++;}", "nn");
     expect_measured("$@declare target\nvoid g() {@atomic\nx++;}@end declare target\n", "nnn");
     expect_measured("auto f = [] {@atomic\nx++;};@target\nf();", "no");
