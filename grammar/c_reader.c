@@ -12,9 +12,8 @@ void c_reader_fail(CReader *reader, size_t offset, const char *format, ...)
         return;
     va_list values;
     va_start(values, format);
-    g_autofree char *message = g_strdup_vprintf(format, values);
+    diagnose_error_list(reader->diagnostics, reader->source, offset, format, values);
     va_end(values);
-    diagnose_error(reader->diagnostics, reader->source, offset, "%s", message);
     reader->failed = !reader->outline->input.directives_only;
 }
 
@@ -211,9 +210,14 @@ static bool continues_head(const CReader *reader, CToken token)
 {
     if (span_is_empty(token.span))
         return false;
-    const char *text = reader->source->text + token.span.start;
-    return token.kind == '{' || (token.kind == C_OTHER && strchr(",.&|>]", *text)) ||
-           g_str_has_prefix(text, "and ") || g_str_has_prefix(text, "or ");
+    /* The token may be a run of words, of which only the first counts. */
+    Span word = {token.span.start, token.span.start};
+    while (word.end < token.span.end && (g_ascii_isalnum(reader->source->text[word.end]) ||
+                                         reader->source->text[word.end] == '_'))
+        word.end++;
+    return token.kind == '{' ||
+           (token.kind == C_OTHER && strchr(",.&|>]", reader->source->text[word.start])) ||
+           C_TOKEN_IS(reader->source, ((CToken){C_NAME, word}), "and", "or");
 }
 
 static void note_neighbours(CReader *reader, CToken token, Construct *construct)

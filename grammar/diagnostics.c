@@ -41,6 +41,12 @@ static G_GNUC_PRINTF(5, 0) void diagnose(Diagnostics *diagnostics, bool is_error
     append_excerpt(diagnostics->text, source, offset);
 }
 
+void diagnose_error_list(Diagnostics *diagnostics, const Source *source, size_t offset,
+                         const char *format, va_list values)
+{
+    diagnose(diagnostics, true, source, offset, format, values);
+}
+
 void diagnose_error(Diagnostics *diagnostics, const Source *source, size_t offset,
                     const char *format, ...)
 {

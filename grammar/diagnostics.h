@@ -12,6 +12,8 @@ typedef struct {
 
 void diagnose_error(Diagnostics *diagnostics, const Source *source, size_t offset,
                     const char *format, ...) G_GNUC_PRINTF(4, 5);
+void diagnose_error_list(Diagnostics *diagnostics, const Source *source, size_t offset,
+                         const char *format, va_list values) G_GNUC_PRINTF(4, 0);
 void diagnose_warning(Diagnostics *diagnostics, const Source *source, size_t offset,
                       const char *format, ...) G_GNUC_PRINTF(4, 5);
 

@@ -14,9 +14,8 @@ void fortran_reader_fail(FortranReader *reader, size_t offset, const char *forma
         return;
     va_list values;
     va_start(values, format);
-    g_autofree char *message = g_strdup_vprintf(format, values);
+    diagnose_error_list(reader->diagnostics, reader->outline->input.source, offset, format, values);
     va_end(values);
-    diagnose_error(reader->diagnostics, reader->outline->input.source, offset, "%s", message);
     reader->failed = true;
 }
 

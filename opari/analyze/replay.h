@@ -162,6 +162,10 @@ static inline bool replay_is_cut_at(const Replay *replay, Nanos time)
 void strand_push(Replay *replay, Strand *strand, const CallPath *path);
 void strand_pop(Replay *replay, Strand *strand);
 void strand_pass_gate(Replay *replay, Strand *strand);
+
+/* Puts a stretch on the thread's chain without charging it to the thread. */
+void strand_extend_chain(Replay *replay, Strand *strand, ActivityKey activity, Nanos from,
+                         Nanos until);
 void strand_charge(Replay *replay, Strand *strand, Property leaf, const CallPath *path,
                    Nanos until);
 /* Charges waiting at the innermost gate. Returns its site, or NULL if there was no waiting. */

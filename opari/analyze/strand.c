@@ -66,13 +66,13 @@ void strand_pass_gate(Replay *replay, Strand *strand)
     strand_top(strand)->gate = GATE_NONE;
 }
 
-static void extend_chain(Replay *replay, Strand *strand, ActivityKey activity, Nanos until)
+void strand_extend_chain(Replay *replay, Strand *strand, ActivityKey activity, Nanos from,
+                         Nanos until)
 {
     Chain *link = chain_own(&replay->chains, &strand->chain);
-    tally_add(&link->tally, activity_tagged(activity, strand->thread->number),
-              until - strand->cursor);
+    tally_add(&link->tally, activity_tagged(activity, strand->thread->number), until - from);
     if (link->stretches)
-        stretches_append(link->stretches, (Stretch){strand->thread, strand->cursor, until},
+        stretches_append(link->stretches, (Stretch){strand->thread, from, until},
                          replay->chains.resolution);
 }
 
@@ -91,7 +91,7 @@ void strand_charge(Replay *replay, Strand *strand, Property leaf, const CallPath
     ActivityKey activity = activity_key(leaf, path);
     Member *member = strand_top(strand)->member;
     tally_add(strand->spent, activity, until - strand->cursor);
-    extend_chain(replay, strand, activity, until);
+    strand_extend_chain(replay, strand, activity, strand->cursor, until);
     if (member)
         tally_add(&member->round, activity, until - strand->cursor);
     else if (strand->leads)

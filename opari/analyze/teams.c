@@ -72,6 +72,9 @@ static Member *enlist(Replay *replay, Strand *strand, Team *team, const Event *e
     strand->cursor = MAX(strand->last_left, team->workers_from);
     strand->crew = team->crew;
     chain_hold(&replay->chains, &strand->chain, team->fork.chain);
+    /* Until now the worker was another nested team's, but the path from the fork has no gap. */
+    if (strand->cursor > team->fork.time)
+        strand_extend_chain(replay, strand, team->fork.activity, team->fork.time, strand->cursor);
     return add_member(team, strand, event->team.number);
 }
 

@@ -164,6 +164,20 @@ static void keeps_nested_teams_apart(void)
     EXPECT_MS(case_finding(&test, PROPERTY_WAIT_AT_IMPLICIT_BARRIER, 10)->time, 40);
 }
 
+static void leaves_no_gap_in_the_path_while_a_worker_is_elsewhere(void)
+{
+    g_auto(Case) test = case_of_script(
+        TEAM_OF_TWO "region R parallel a.c:130-135\n"
+                    "0: 10 parallel_fork Q a; 10 parallel_begin Q a 0 2; 20 parallel_end Q\n"
+                    "2: 10 parallel_begin Q a 1 2; 20 parallel_end Q\n"
+                    "0: 21 parallel_join Q a; 22 parallel_end P\n"
+                    "1: 12 parallel_fork R b; 25 parallel_begin R b 0 2; 30 parallel_end R\n"
+                    "2: 26 parallel_begin R b 1 2; 60 parallel_end R\n"
+                    "1: 61 parallel_join R b; 62 parallel_end P\n0: 63 parallel_join P t\n");
+    g_autofree char *path = case_critical_path(&test);
+    EXPECT_WORDS(path, "1:0-12 2:12-60 1:60-62 0:62-63");
+}
+
 static void keeps_the_teams_of_two_pthreads_apart(void)
 {
     g_auto(Case) test = case_of_script(
@@ -245,6 +259,7 @@ UNIT_MAIN(UNIT_TEST(splits_all_thread_time), UNIT_TEST(names_the_late_thread_and
           UNIT_TEST(derives_the_wait_in_a_kept_barrier),
           UNIT_TEST(blames_the_construct_that_delayed), UNIT_TEST(places_serial_code),
           UNIT_TEST(counts_threads_left_out_of_a_small_team), UNIT_TEST(keeps_nested_teams_apart),
+          UNIT_TEST(leaves_no_gap_in_the_path_while_a_worker_is_elsewhere),
           UNIT_TEST(keeps_the_teams_of_two_pthreads_apart), UNIT_TEST(survives_a_cancelled_region),
           UNIT_TEST(names_the_thread_that_a_killed_run_waited_for),
           UNIT_TEST(does_not_guess_what_it_cannot_see),

@@ -90,7 +90,8 @@ END
     expect_same_code a.out gfortran -fopenmp -g -Wall -fcheck=bounds src/fault.f90
     expect_status 2 wrapped/a.out
     expect_match err '^At line 5 of file src/fault.f90$'
-    readelf --debug-dump=info wrapped/a.out | grep -m1 DW_AT_name >name
+    readelf --debug-dump=info wrapped/a.out >info
+    grep -m1 DW_AT_name info >name
     expect_match name ' src/fault.f90$'
     sed -i 's/v(i) = i/v(i, i) = i/' src/fault.f90
     expect_same gfortran -fopenmp -c src/fault.f90
