@@ -157,7 +157,7 @@ static void define_region(const Definer *definer, const Region *region)
 static void define_ranks(const Definer *definer, OTF2_GroupRef group)
 {
     unsigned ranks = otf2_count_ranks(definer->run);
-    g_autofree uint64_t *locations = g_new0(uint64_t, ranks);
+    uint64_t *locations = g_new0(uint64_t, ranks);
     for (unsigned index = definer->run->processes->len; index-- > 0;) {
         const Process *process = run_process(definer->run, index);
         if ((unsigned)process->rank < ranks)
@@ -166,17 +166,19 @@ static void define_ranks(const Definer *definer, OTF2_GroupRef group)
     OTF2_GlobalDefWriter_WriteGroup(definer->writer, group, string(definer, ""),
                                     OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI,
                                     OTF2_GROUP_FLAG_NONE, ranks, locations);
+    g_free(locations);
 }
 
 static void define_members(const Definer *definer, OTF2_GroupRef group,
                            const Communicator *communicator, unsigned first, unsigned count)
 {
-    g_autofree uint64_t *ranks = g_new(uint64_t, count);
+    uint64_t *ranks = g_new(uint64_t, count);
     for (unsigned index = 0; index < count; index++)
         ranks[index] = (uint64_t)communicator_member(communicator, first + index);
     OTF2_GlobalDefWriter_WriteGroup(definer->writer, group, string(definer, ""),
                                     OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
                                     OTF2_GROUP_FLAG_NONE, count, ranks);
+    g_free(ranks);
 }
 
 /* Its groups take the next references. Returns the first that is still free. */

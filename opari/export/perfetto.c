@@ -292,8 +292,7 @@ bool export_perfetto(Run *run, const char *path, GError **error)
     Writer writer = {output_open(path, error), names, .last_tid = run->processes->len * VIEW_COUNT};
     if (!writer.stream)
         return false;
-    g_autofree Track *thread_tracks = g_new0(Track, run->threads->len);
-    writer.thread_tracks = thread_tracks;
+    writer.thread_tracks = g_new0(Track, run->threads->len);
     g_auto(Progress) progress = progress_start("Writing");
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", writer.stream);
     for (unsigned index = 0; index < run->processes->len && !ferror(writer.stream); index++) {
@@ -304,5 +303,6 @@ bool export_perfetto(Run *run, const char *path, GError **error)
         analysis_free(
             analysis_new(run, &(AnalysisOptions){.on_message = print_message, .data = &writer}));
     fputs("\n]}\n", writer.stream);
+    g_free(writer.thread_tracks);
     return output_close(writer.stream, error);
 }

@@ -39,7 +39,7 @@ typedef struct Site {
 } Site;
 
 Site *site_new(const Job *job, const Construct *construct, const char *leaf, unsigned number);
-void site_free(gpointer site);
+void site_free(gpointer data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)
 
 /* The first line of a slot that applies to the site, or NULL. */
