@@ -24,7 +24,10 @@ static size_t collect_tokens(CReader *reader, CToken opener, GArray *tokens)
             return token.span.end;
         }
         if (token.kind == C_HASH) {
+            guint known = reader->outline->constructs->len;
             c_read_preprocessor_line(reader, token);
+            if (reader->outline->constructs->len > known)
+                c_reader_fail(reader, token.span.start, "a directive cannot stand inside '[[ ]]'");
             continue;
         }
         depth += 2 * (token.kind == C_ATTRIBUTE) + C_TOKEN_IS(reader->source, token, "[") -

@@ -65,7 +65,8 @@ void c_relate_to_parent(COutline *outline, Construct *construct)
 {
     const Construct *parent = construct->parent;
     if (!directive_is(parent->directive, "parallel") || parent->directive->leaf_count > 1 ||
-        construct->form == FORM_CALL || parent->from_macro)
+        construct->form == FORM_CALL || construct->span.start < parent->body.start ||
+        parent->from_macro)
         return;
     const CBlock *block = c_outline_block_starting(outline, parent->body.start);
     Span content = block ? block->content : parent->body;

@@ -27,6 +27,7 @@ test_malformed_directives() {
     expect_fault "$(in_main '#pragma omp parallel(2)\n;')" 3:21 'takes no argument'
     expect_fault "$(in_main '#pragma omp for\n  while (1);')" 4:3 'followed by a for loop'
     expect_fault "$(in_main '#pragma omp sections\n;')" 4:1 'block in braces'
+    expect_fault "$(in_main '[[\n#pragma omp for\n]];')" 4:1 'cannot stand inside'
     expect_fault "$(in_main '#pragma omp critical')" 3:1 'followed by a statement'
     expect_fault "$(in_main 'if (1)\n#pragma omp barrier')" 4:1 'directly inside braces'
 }
