@@ -13,7 +13,7 @@ browser_capabilities() {
     local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
         --disable-background-networking --disable-component-update --disable-dev-shm-usage
         '--host-resolver-rules=MAP * ~NOTFOUND' '--window-size=1400,900'
-        "--user-data-dir=$browser_folder/profile")
+        --remote-debugging-pipe "--user-data-dir=$browser_folder/profile")
     ((EUID != 0)) || flags+=(--no-sandbox)
     printf '%s\n' "${flags[@]}" | jq -Rn --arg binary "$(command -v chromium chromium-browser | head -n 1)" '{
         capabilities: {alwaysMatch: {
