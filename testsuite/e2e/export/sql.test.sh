@@ -13,9 +13,9 @@ expect_answer() {
 
 test_regions_are_the_reports_rows() {
     play loop
-    opari sql 'SELECT * FROM regions' --format json | jq '.rows | map(del(.id, .label)) | sort' >sql
-    opari report --format json | jq '.regions | sort' | diff - sql
-    expect_json sql length 11
+    opari sql 'SELECT * FROM regions' --format json | jq '.rows | map(del(.id, .label)) | sort' >from-sql
+    opari report --format json | jq '.regions | sort' | diff - from-sql
+    expect_json from-sql length 11
 }
 
 test_visits_agree_with_the_profile() {

@@ -63,7 +63,7 @@ test_weather() {
     expect_status 2 ./weather 0
     expect_visits for 6 "$PWD/weather" 3
     cmp output wanted
-    sed -i 's/schedule(static)/schedule(dynamic)/; /inst begin(advect)/a !$omp parallel do' weather.f90
+    sed -i 's/schedule(static)/schedule(dynamic)/; /inst begin(advect)/a !'"\$omp parallel do" weather.f90
     expect_status 0 make
     expect_visits for 12 "$PWD/weather" 3
     cmp output wanted
