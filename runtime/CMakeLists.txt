@@ -1,5 +1,8 @@
 # libopari-pomp, which runs in the user's process, and opari_format, which the tool shares with it.
-configure_file(include/opari/pomp.h ${PROJECT_BINARY_DIR}/include/opari/pomp.h COPYONLY)
+set(headers include/opari/pomp.h include/opari/inline.h include/opari/walk.h)
+foreach(header IN LISTS headers)
+    configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+endforeach()
 
 # Flags for code that goes into a user's program. It is optimised in every kind of build, since its
 # cost is in the measurements, and needs no libm.
@@ -32,7 +35,7 @@ set_target_properties(opari-pomp PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION
                       LINK_DEPENDS ${exports})
 target_include_directories(opari-pomp INTERFACE include)
 target_link_options(opari-pomp PRIVATE -pthread
-                    LINKER:--version-script=${exports},-Bsymbolic-functions,-z,nodelete)
+                    LINKER:--version-script=${exports},-z,nodelete)
 
 # The archive holds one object whose inner names are local, so none can clash with the program's.
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/opari-pomp.o)
@@ -43,7 +46,7 @@ add_custom_command(OUTPUT ${merged} DEPENDS opari_core opari_format_objects ${ob
 add_library(opari-pomp-static STATIC ${merged})
 set_target_properties(opari-pomp-static PROPERTIES OUTPUT_NAME opari-pomp LINKER_LANGUAGE C)
 
-install(FILES include/opari/pomp.h DESTINATION include/opari)
+install(FILES ${headers} DESTINATION include/opari)
 install(TARGETS opari-pomp opari-pomp-static DESTINATION lib)
 
 opari_add_folders()

@@ -7,13 +7,19 @@ foreach(file IN LISTS rule_files)
 endforeach()
 
 # Preprocessed source cannot include an API's header, so it gets the header's declarations.
-foreach(api pomp pomp2)
-    set(header ${PROJECT_SOURCE_DIR}/runtime/include/opari/${api}.h)
-    set(declarations ${CMAKE_CURRENT_BINARY_DIR}/${api}.i)
-    add_custom_command(OUTPUT ${declarations} DEPENDS ${header} VERBATIM
-                       COMMAND ${CMAKE_C_COMPILER} -E -P -D_OPENMP -x c ${header} -o ${declarations})
-    opari_embed(opari_rewrite embedded_${api}_declarations ${declarations})
-endforeach()
+set(include ${PROJECT_SOURCE_DIR}/runtime/include)
+file(GLOB headers ${include}/opari/*.h)
+function(embed_declarations name header)
+    set(declarations ${CMAKE_CURRENT_BINARY_DIR}/${name}.i)
+    add_custom_command(OUTPUT ${declarations} DEPENDS ${headers} VERBATIM
+                       COMMAND ${CMAKE_C_COMPILER} -E -P -D_OPENMP ${ARGN} -I${include} -x c
+                               ${include}/opari/${header} -o ${declarations})
+    opari_embed(opari_rewrite embedded_${name}_declarations ${declarations})
+endfunction()
+embed_declarations(pomp pomp.h)
+embed_declarations(pomp2 pomp2.h)
+embed_declarations(gcc_inline pomp.h -DPOMP_INLINE_FOR_GCC)
+embed_declarations(clang_inline pomp.h -DPOMP_INLINE_FOR_CLANG)
 
 # libclang is loaded at run time, by the name that stays when only its library is installed.
 file(GLOB llvm_roots /usr/lib/llvm-*)

@@ -29,6 +29,7 @@ RewriteInput translation_describe(const Translation *unit, const char *path, con
                           .preprocessed = preprocessed,
                           .openmp = unit->source.openmp,
                           .offloading = unit->offload != OFFLOAD_NONE,
+                          .emulates_tls = unit->invocation->traits & OPTION_EMULATED_TLS,
                           .family = unit->source.family};
 }
 

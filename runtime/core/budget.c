@@ -14,7 +14,8 @@ enum {
     BANK_TO_RESUME = 256,
     EXACT_REVIEW = 64,
     SAMPLED_REVIEW = 8,
-    SAMPLE_COST = 8, /* a rare visit finds the code cold, and costs as much as this many */
+    AMPLE_SAMPLE = 512,
+    LARGEST_THRIFT = 4,
     HOSTING_COST = 3,
     DELAY_FACTOR = 3,
     LONGEST_INTERVAL = 16384,
@@ -51,12 +52,25 @@ static int visit_cost(const Node *node)
     return node->traits & NODE_HAS_PARTS ? 2 : 1;
 }
 
+/* The same for a sampled visit, which is rare enough to find the code cold. */
+static double sample_cost(const Node *node)
+{
+    return 24 + 6 * visit_cost(node);
+}
+
+/* A node that has a large sample already needs less than its share of the budget. */
+static double thrift(const Node *node)
+{
+    return MAX(1, MIN((double)node->sample.count / AMPLE_SAMPLE, LARGEST_THRIFT));
+}
+
 static void set_interval(Lane *lane, Node *node, uint16_t interval)
 {
     bool skipped = node->interval > 1;
     node->interval = interval;
-    node->next_sample = 0;
-    node->due = tree_folds_far(node) ? DUE_SPECIAL : DUE_EXACT;
+    *budget_visits_left(node) = 0;
+    bool leads = node->part == PART_WHOLE || node->part == PART_CREATE;
+    node->always_timed = interval <= 1 && leads && !tree_folds_far(node);
     if (interval > 1)
         budget_draw(lane, node);
     if (lane->traced && skipped != (interval > 1))
@@ -80,8 +94,7 @@ void budget_draw(Lane *lane, Node *node)
 {
     /* Gaps of random length keep the sample from falling into step with the program. */
     uint64_t random = hash_number(lane->spending.random++) >> 32;
-    node->next_sample = node->visits + 1 + (random * (2U * node->interval - 1) >> 32);
-    node->due = tree_folds_far(node) ? DUE_SPECIAL : node->next_sample;
+    *budget_visits_left(node) = (uint32_t)(random * (2U * node->interval - 1) >> 32);
 }
 
 static void update_guess(Node *node)
@@ -159,24 +172,25 @@ void budget_review(Lane *lane, const Frame *frame, uint64_t ticks)
     uint64_t now = lane->thread.last;
     double count = node->interval > 1 ? SAMPLED_REVIEW : EXACT_REVIEW;
     double hosting = (double)node->hosted * HOSTING_COST;
-    double timed = count * (node->interval > 1 ? SAMPLE_COST : 1) + hosting;
     double cost = visit_cost(node);
+    double sampling = sample_cost(node) / cost;
+    double timed = count * (node->interval > 1 ? sampling : 1) + hosting;
     lane->spending.spent += timed * cost * process->now.record->costs.timed;
     review_thread(&lane->spending, now);
-    uint32_t visits = (uint32_t)node->visits - node->reviewed_visits;
+    uint32_t visits = (uint32_t)tree_visits(node) - node->reviewed_visits;
     note_delay(lane, frame, visits);
 
     /* Long visits pay for themselves, however much the thread's other nodes spend. */
     double earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
     earned = MAX(earned, count * MIN((double)ticks / (cost * least_gap()), 2));
     node->bank = (int16_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
-    double interval = (SAMPLE_COST + hosting / count) * visits / MAX(earned, 1e-9);
+    double interval = thrift(node) * (sampling + hosting / count) * visits / MAX(earned, 1e-9);
     bool exact = node->bank > (node->interval > 1 ? BANK_TO_RESUME : 0);
     set_interval(lane, node, exact ? 1 : (uint16_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
 
     update_guess(node);
     node->review = exact ? EXACT_REVIEW : SAMPLED_REVIEW;
     node->reviewed_at = now;
-    node->reviewed_visits = (uint32_t)node->visits;
+    node->reviewed_visits = (uint32_t)tree_visits(node);
     node->hosted = 0;
 }

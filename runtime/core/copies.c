@@ -24,10 +24,8 @@ __asm__(".pushsection .note.opari, \"a\", %note\n"
         ".long opari_own_process - .\n"
         ".popsection");
 
-typedef struct {
-    Process *loaded;
-    const char *own_object;
-} Search;
+/* The program or shared library that this copy is in. */
+static struct dl_phdr_info own_object;
 
 static size_t padded(size_t size)
 {
@@ -50,7 +48,7 @@ static Process *process_in_notes(char *notes, size_t size)
 static int search_object(struct dl_phdr_info *object, size_t size, void *data)
 {
     (void)size;
-    Search *search = data;
+    Process **loaded = data;
     for (int index = 0; index < object->dlpi_phnum; index++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[index];
         if (segment->p_type != PT_NOTE || segment->p_align != 4)
@@ -58,24 +56,38 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *data)
         Process *found =
             process_in_notes((char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz);
         if (found == &own_process)
-            search->own_object = object->dlpi_name;
+            own_object = *object;
         if (found && found->loaded)
-            search->loaded = found;
+            *loaded = found;
     }
     return 0;
 }
 
 Process *copies_find_process(void)
 {
-    Search search = {0};
-    dl_iterate_phdr(search_object, &search);
-    return search.loaded ? search.loaded : &own_process;
+    Process *loaded = &own_process;
+    dl_iterate_phdr(search_object, &loaded);
+    return loaded;
 }
 
 void copies_stay_loaded(void)
 {
-    Search search = {0};
-    dl_iterate_phdr(search_object, &search);
-    if (dlopen && search.own_object && *search.own_object)
-        dlopen(search.own_object, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (dlopen && own_object.dlpi_name && *own_object.dlpi_name)
+        dlopen(own_object.dlpi_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+bool copies_object_holds(const struct dl_phdr_info *object, uintptr_t address)
+{
+    for (int index = 0; index < object->dlpi_phnum; index++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[index];
+        if (segment->p_type == PT_LOAD &&
+            address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
+bool copies_is_own(uintptr_t address)
+{
+    return copies_object_holds(&own_object, address);
 }

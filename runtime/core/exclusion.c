@@ -1,7 +1,8 @@
-/* Criticals, ordered regions and locks. */
+/* Criticals and ordered regions. */
+#include "runtime/core/steps.h"
 #include "runtime/core/warm.h"
 
-GENERAL void enter_generally(Region *region)
+GENERAL void enter_frame(Region *region)
 {
     Lane *lane = lane_claim();
     if (lane) {
@@ -12,14 +13,14 @@ GENERAL void enter_generally(Region *region)
 }
 
 /* Ordered regions have no lock. */
-HOT void log_lock(Lane *lane, TraceEventType type, const Frame *frame)
+static void log_lock(Lane *lane, TraceEventType type, const Node *node)
 {
-    uint64_t lock = frame->node->region->lock;
+    uint64_t lock = node->region->lock;
     if (lock)
         log_identity(lane, type, lock);
 }
 
-GENERAL void begin_generally(Region *region)
+GENERAL void begin_frame(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -27,7 +28,7 @@ GENERAL void begin_generally(Region *region)
     frames_close(lane, tree_key(region->id, PART_WAIT));
     const Frame *frame = lane->thread.top;
     if ((frame->state & FRAME_TRACED) && frame->key == region->id)
-        log_lock(lane, TRACE_ACQUIRE, frame);
+        log_lock(lane, TRACE_ACQUIRE, frame->node);
     lane_release(lane);
 }
 
@@ -35,7 +36,7 @@ GENERAL void begin_generally(Region *region)
  * The visit ends here, not at the exit call. Unlocking can wake another thread and lose the CPU to
  * it, which is no part of the body, and a release must come before the next thread's entry.
  */
-GENERAL void end_generally(Region *region)
+GENERAL void end_frame(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -46,95 +47,141 @@ GENERAL void end_generally(Region *region)
             lane_now(lane);
         frame->state |= FRAME_FINISHED;
         if (frame->state & FRAME_TRACED)
-            log_lock(lane, TRACE_RELEASE, frame);
+            log_lock(lane, TRACE_RELEASE, frame->node);
     }
     lane_release(lane);
 }
 
-HOT bool warm_enter(Lane *lane, Region *region)
+HOT bool draft_wait(Lane *lane, const Node *whole, const Node *wait)
 {
-    uint64_t wait_key = tree_key(region->id, PART_WAIT);
-    Node *whole = warm_child(lane, lane->thread.top->salt, region->id);
-    Node *wait = whole ? warm_child(lane, whole->salt, wait_key) : NULL;
-    if (!wait || !warm_has_room(lane, 2))
+    Draft draft;
+    if (!draft_begin(lane, &draft, true))
         return false;
-    if (warm_only_counts(whole)) {
-        warm_push(lane, whole, region->id, 0);
-        warm_push(lane, wait, wait_key, 0);
-        return true;
-    }
-    if (UNLIKELY(whole->due != DUE_EXACT) || !warm_read_clock(lane))
+    draft_event(&draft, whole->head);
+    draft_event(&draft, wait->head);
+    return draft_commit(lane, &draft);
+}
+
+static void log_wait(Lane *lane, const Node *whole, const Node *wait)
+{
+    log_enter(lane, whole, lane->thread.last);
+    log_enter(lane, wait, lane->thread.last);
+}
+
+HOT bool step_enter(Lane *lane, uint64_t id, unsigned how)
+{
+    Node *whole = step_leader(id);
+    if (!whole || UNLIKELY(!whole->spot.partner))
         return false;
-    if (lane->traced) {
-        Draft draft;
-        if (!draft_begin(lane, &draft, true))
-            return false;
-        draft_event(lane, &draft, whole->head);
-        draft_event(lane, &draft, wait->head);
-        if (!draft_commit(lane, &draft))
-            return false;
-    }
-    lane->credit = TASK_CREDIT;
-    warm_push(lane, whole, region->id, warm_exact(lane));
-    warm_push(lane, wait, wait_key, warm_exact(lane) | FRAME_FOLLOWS);
+    Node *wait = walk_node(whole->spot.partner);
+    uint64_t now = step_time(lane, how);
+    if (!STEP_TRACE(lane, how, draft_wait(lane, whole, wait), log_wait(lane, whole, wait)))
+        return false;
+    step_into(whole, now, 0);
+    step_into(wait, now, POMP_SPOT_PART);
     return true;
+}
+
+GENERAL void enter_anyhow(Region *region)
+{
+    Lane *lane = walk_claim(region->id, PART_WHOLE);
+    if (lane && pomp_walker.at->guess->id == region->id)
+        walk_expect_part(lane, PART_WAIT);
+    if (!WALK(lane, step_enter(lane, region->id, 0), pomp_step_open_with_part(region->id, 0)))
+        enter_frame(region);
 }
 
 static void enter(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_enter(lane, region)))
-        enter_generally(region);
+    if (!WALK_QUICKLY(step_enter(walk_lane(), region->id, STEP_QUICK),
+                      pomp_step_open_with_part(region->id, 0)))
+        enter_anyhow(region);
 }
 
-HOT bool warm_begin(Lane *lane, Region *region)
+/* Acquiring also leaves the wait. */
+HOT bool draft_lock(Lane *lane, TraceEventType type, const Node *node)
 {
-    Frame *wait = lane->thread.top;
-    uint64_t key = tree_key(region->id, PART_WAIT);
-    if (LIKELY(!(wait->state & FRAME_TRACED)))
-        return warm_close(lane, key, false);
-    uint64_t lock = wait->node->region->lock;
-    if (wait->key != key || !lock || !warm_can_close(wait) || !warm_read_clock(lane) ||
-        !warm_trace(lane, true, WARM_LEAVE, TRACE_ACQUIRE, lock))
+    uint64_t lock = node->region->lock;
+    Draft draft;
+    if (!draft_begin(lane, &draft, true))
         return false;
-    warm_pop_exact(lane, wait);
+    if (type == TRACE_ACQUIRE)
+        draft_plain(&draft, TRACE_LEAVE);
+    draft_identity(lane, &draft, type, lock);
+    return draft_commit(lane, &draft);
+}
+
+HOT bool step_begin(Lane *lane, uint64_t id, unsigned how)
+{
+    if (!step_is_in(id, 0, POMP_SPOT_PART))
+        return false;
+    Node *wait = walk_node(walk_open_spot());
+    uint64_t now = step_time(lane, how);
+    if (!STEP_TRACE(lane, how,
+                    wait->region->lock ? draft_lock(lane, TRACE_ACQUIRE, wait)
+                                       : draft_leaves(lane, true, 1),
+                    (log_leaves(lane, 1), log_lock(lane, TRACE_ACQUIRE, wait))))
+        return false;
+    step_out(wait, now);
     return true;
+}
+
+GENERAL void begin_anyhow(Region *region)
+{
+    Lane *lane = walk_resume();
+    if (WALK(lane, step_begin(lane, region->id, 0), pomp_step_close(region->id, 0, POMP_SPOT_PART)))
+        return;
+    warm_finish_sample(tree_key(region->id, PART_WAIT));
+    begin_frame(region);
 }
 
 static void begin(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_begin(lane, region)))
-        begin_generally(region);
+    if (!WALK_QUICKLY(step_begin(walk_lane(), region->id, STEP_QUICK),
+                      pomp_step_close(region->id, 0, POMP_SPOT_PART)))
+        begin_anyhow(region);
 }
 
-HOT bool warm_end(Lane *lane, Region *region)
+HOT bool step_end(Lane *lane, uint64_t id, unsigned how)
 {
-    Frame *frame = lane->thread.top;
-    if (UNLIKELY(frame->key != region->id))
+    if (!step_is_in(id, 0, 0))
         return false;
-    if (LIKELY(!frame->state))
-        return true;
-    if (!warm_is_exact(frame->state, 0))
-        return warm_end_sample(lane, frame);
-    uint64_t lock = lane->traced ? frame->node->region->lock : 0;
-    if (!warm_read_clock(lane) ||
-        (lane->traced && !(lock && warm_trace(lane, true, 0, TRACE_RELEASE, lock))))
+    Node *whole = walk_node(walk_open_spot());
+    step_time(lane, how);
+    if (!STEP_TRACE(lane, how, !whole->region->lock || draft_lock(lane, TRACE_RELEASE, whole),
+                    log_lock(lane, TRACE_RELEASE, whole)))
         return false;
-    frame->state |= FRAME_FINISHED;
+    whole->spot.mode |= SPOT_FINISHED;
     return true;
+}
+
+GENERAL void end_anyhow(Region *region)
+{
+    Lane *lane = walk_resume();
+    if (WALK(lane, step_end(lane, region->id, 0), pomp_step_stay(region->id)))
+        return;
+    warm_finish_sample(region->id);
+    end_frame(region);
 }
 
 static void end(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_end(lane, region)))
-        end_generally(region);
+    if (!WALK_QUICKLY(step_end(walk_lane(), region->id, STEP_QUICK), pomp_step_stay(region->id)))
+        end_anyhow(region);
+}
+
+GENERAL void leave_anyhow(Region *region)
+{
+    Lane *lane = walk_resume();
+    if (!WALK(lane, step_close_finished(lane, region->id, 0), pomp_step_close(region->id, 0, 0)))
+        event_close_finished(region);
 }
 
 static void leave(Region *region)
 {
-    event_close_finished(region);
+    if (!WALK_QUICKLY(step_close_finished(walk_lane(), region->id, STEP_QUICK),
+                      pomp_step_close(region->id, 0, 0)))
+        leave_anyhow(region);
 }
 
 #define EXCLUSION_CALLS(construct)                                                                 \
@@ -145,67 +192,3 @@ static void leave(Region *region)
 
 EXCLUSION_CALLS(critical);
 EXCLUSION_CALLS(ordered);
-
-/* The lane is not held across a lock routine, in which a signal handler may well run. */
-static void leave_acquiring(Region *site, const void *lock, bool acquired)
-{
-    Lane *lane = acquired && current_lane && current_lane->traced ? lane_claim() : NULL;
-    if (lane) {
-        Frame *frame = lane->thread.top;
-        if ((frame->state & FRAME_TRACED) && frame->key == site->id) {
-            lane_now(lane);
-            frame->state |= FRAME_FINISHED;
-            log_identity(lane, TRACE_ACQUIRE, (uintptr_t)lock);
-        }
-        lane_release(lane);
-    }
-    event_close_finished(site);
-}
-
-static void call_plain(Region *site, pomp_lock_routine routine, void *lock)
-{
-    pomp_begin(site);
-    routine(lock);
-    pomp_end(site);
-}
-
-static void call_with_hint(Region *site, pomp_hint_routine routine, void *lock, int hint)
-{
-    pomp_begin(site);
-    routine(lock, hint);
-    pomp_end(site);
-}
-
-static void call_set(Region *site, pomp_lock_routine routine, void *lock)
-{
-    event_open(site, PART_WHOLE, OPEN_BRIEF);
-    routine(lock);
-    leave_acquiring(site, lock, true);
-}
-
-static int call_test(Region *site, pomp_test_routine routine, void *lock)
-{
-    event_open(site, PART_WHOLE, OPEN_BRIEF);
-    int result = routine(lock);
-    leave_acquiring(site, lock, result != 0);
-    return result;
-}
-
-static void call_unset(Region *site, pomp_lock_routine routine, void *lock)
-{
-    event_open_with(site, PART_WHOLE, OPEN_BRIEF, TRACE_RELEASE, (uintptr_t)lock);
-    routine(lock);
-    event_close(site, PART_WHOLE);
-}
-
-#define SAME_AS(function, name) __typeof__(function) pomp_##name __attribute__((alias(#function)))
-#define LOCK_CALLS(lock)                                                                           \
-    SAME_AS(call_plain, init_##lock);                                                              \
-    SAME_AS(call_with_hint, init_##lock##_with_hint);                                              \
-    SAME_AS(call_plain, destroy_##lock);                                                           \
-    SAME_AS(call_set, set_##lock);                                                                 \
-    SAME_AS(call_unset, unset_##lock);                                                             \
-    SAME_AS(call_test, test_##lock)
-
-LOCK_CALLS(lock);
-LOCK_CALLS(nest_lock);

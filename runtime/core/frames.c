@@ -32,7 +32,7 @@ void frames_start(Lane *lane, Frame *frame, unsigned state, uint64_t time)
     atomic_signal_fence(memory_order_release);
     frame->state = state;
     if (state & FRAME_TRACED)
-        log_event(lane, LOG_FIRST_NODE + (uint64_t)frame->node->number, time, NULL, 0);
+        log_enter(lane, frame->node, time);
 }
 
 Frame *frames_hide(Lane *lane, uint64_t key)
@@ -50,8 +50,11 @@ unsigned frames_schedule(Lane *lane, Frame *frame)
         node->exact++;
         return FRAME_EXACT | lane->traced;
     }
-    if (node->visits < node->next_sample)
+    uint32_t *left = budget_visits_left(node);
+    if (*left) {
+        --*left;
         return 0;
+    }
     frame->weight = node->interval;
     budget_draw(lane, node);
     clock_await_instructions();
@@ -60,7 +63,7 @@ unsigned frames_schedule(Lane *lane, Frame *frame)
 
 static int64_t ticks_so_far(const Node *node)
 {
-    return (int64_t)(node->ticks + (node->visits - node->exact) * node->guess);
+    return (int64_t)(node->ticks + (tree_visits(node) - node->exact) * node->guess);
 }
 
 /* The next timed frame below this one, short of the frame that a recursive visit folds into. */

@@ -1,5 +1,5 @@
 /*
- * A thread's stack of open visits, in all cases; warm.h has shortcuts for the common ones. All of
+ * A thread's stack of open visits, in all cases; warm.h and walk.h have the short ways. All of
  * it but the two whole events needs a claimed lane. Opening a frame may move the others.
  */
 #ifndef OPARI_CORE_FRAMES_H
@@ -13,7 +13,8 @@
 enum {
     OPEN_TRAITS = 0xff,
     OPEN_AT_LAST = 0x100, /* no code has run since the frame below began */
-    OPEN_BRIEF = 0x200    /* tasks can run only directly in it, not deeper */
+    OPEN_BRIEF = 0x200,   /* tasks can run only directly in it, not deeper */
+    OPEN_MAY_WALK = 0x400 /* its calls can be steps of a walk */
 };
 
 /* How many short tasks are clocked for a timed frame that they do not run directly in. */
@@ -99,8 +100,10 @@ HOT int64_t frames_elapsed(const Lane *lane, const Frame *frame, uint64_t time)
 
 HOT void frames_note_extremes(Node *node, uint64_t ticks)
 {
-    node->min = MIN(node->min, ticks);
-    node->max = MAX(node->max, ticks);
+    if (UNLIKELY(ticks < node->min))
+        node->min = ticks;
+    if (UNLIKELY(ticks > node->max))
+        node->max = ticks;
 }
 
 HOT void frames_end_untimed_task(Lane *lane, const Frame *frame)

@@ -5,6 +5,7 @@
 #include "runtime/core/guest.h"
 #include "runtime/core/process.h"
 #include "runtime/core/store.h"
+#include "runtime/core/walk.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +15,6 @@
 enum { FIRST_FRAMES = 24 };
 
 _Thread_local Lane *current_lane;
-_Atomic bool lanes_closed;
 Lane no_lane = {.busy = true};
 
 static size_t stack_size(size_t frames)
@@ -142,8 +142,10 @@ Lane *lane_claim_slowly(uint32_t number, uint32_t forker)
     Lane *lane = current_lane ? current_lane : attach(number, forker);
     if (lane == &no_lane)
         return NULL;
-    if (process->now.phase == PHASE_STOPPED)
-        lanes_closed = true;
+    if (lane && lane->busy && walk_land(lane))
+        lane_release(lane);
+    if (process->now.phase == PHASE_STOPPED && pomp_walker.state == WALKER_STANDING)
+        walk_set_state(walk_may_inline ? POMP_WALKER_SILENT : WALKER_CLOSED);
     if (!lane || (lane->gate & GATE_STOPPED))
         return NULL;
     if (lane->busy) {
@@ -160,8 +162,12 @@ void lane_retire(void *data)
     Lane *lane = data;
     Manners manners;
     guest_begin(&manners);
-    if (!lane->busy && !(lane->gate & GATE_STOPPED) && !frames_await_release(lane))
+    bool claimed = !lane->busy || walk_land(lane);
+    lane->busy = true;
+    if (claimed && !(lane->gate & GATE_STOPPED) && !frames_await_release(lane))
         frames_close_all(lane);
+    if (lane->walker)
+        walk_forget(lane, lane->walker);
     lane->busy = false;
     for (int index = 0; index < LANE_CACHES && lane->caches[index]; index++) {
         *lane->caches[index] = NULL;

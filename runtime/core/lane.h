@@ -7,8 +7,13 @@
 /* The default model would cost a call. One pointer fits the space that dlopen has to spare. */
 extern _Thread_local Lane *current_lane __attribute__((tls_model("initial-exec")));
 
-/* Set once this copy of the library has seen that nothing more will be measured. */
-extern _Atomic bool lanes_closed;
+/* The rest of the values of pomp_walker.state. */
+enum {
+    WALKER_STANDING = 0,
+    WALKER_CLOSED = POMP_WALKER_BUSY + 1, /* silent, but the program must make every call */
+    WALKER_TIMING,                        /* its last step was timed by the cycle counter */
+    WALKER_CALLING                        /* on a walk, with no shortcut for the next step */
+};
 
 /* Takes the place of a lane while the thread must record nothing. */
 extern Lane no_lane;
@@ -30,9 +35,11 @@ HOT Lane *lane_claim_quickly(void)
     return lane;
 }
 
+/* Whether this thread has seen that nothing more will be measured. */
 HOT bool lanes_are_closed(void)
 {
-    return atomic_load_explicit(&lanes_closed, memory_order_relaxed);
+    unsigned state = pomp_walker.state;
+    return LIKELY(state == POMP_WALKER_SILENT) || state == WALKER_CLOSED;
 }
 
 /* Begins an event. Returns null if it is not to be recorded; else call lane_release after it. */

@@ -65,6 +65,17 @@ void log_event(Lane *lane, uint64_t code, uint64_t time, const uint64_t *numbers
         log_cpu(lane);
 }
 
+void log_enter(Lane *lane, const Node *node, uint64_t time)
+{
+    log_event(lane, LOG_FIRST_NODE + (uint64_t)node->number, time, NULL, 0);
+}
+
+void log_leaves(Lane *lane, unsigned count)
+{
+    while (count-- > 0)
+        log_event(lane, TRACE_LEAVE, lane->thread.last, NULL, 0);
+}
+
 void log_identity(Lane *lane, TraceEventType type, uint64_t id)
 {
     uint64_t number = log_difference(lane, type, id);

@@ -9,6 +9,11 @@ enum { LOG_SHORT_TICKS = 1 << 14, LOG_HEAD_SIZE_SHIFT = 56 };
 /* Writes an event with any numbers. A time before that of the previous event means the same. */
 void log_event(Lane *lane, uint64_t code, uint64_t time, const uint64_t *numbers, unsigned count);
 
+void log_enter(Lane *lane, const Node *node, uint64_t time);
+
+/* Leaves this many nodes, at the thread's last reading of the clock. */
+void log_leaves(Lane *lane, unsigned count);
+
 /* Writes an event with an identity, at the thread's last reading of the clock. */
 void log_identity(Lane *lane, TraceEventType type, uint64_t id);
 

@@ -1,6 +1,6 @@
 /* A thread's begin and end as a member of a team. */
+#include "runtime/core/steps.h"
 #include "runtime/core/teams.h"
-#include "runtime/core/warm.h"
 
 static void log_membership(Lane *lane, uint64_t id, int number, int size)
 {
@@ -46,7 +46,8 @@ static Node *worker_node(Lane *lane, const Team *team)
     return node;
 }
 
-static void begin_as_worker(Lane *lane, Region *region, pomp_token token, int number, int size)
+/* Returns whether the thread is now on a walk, which keeps its lane. */
+static bool begin_as_worker(Lane *lane, Region *region, pomp_token token, int number, int size)
 {
     Team *team = team_of(token);
     if (token & TOKEN_TIMED)
@@ -62,10 +63,15 @@ static void begin_as_worker(Lane *lane, Region *region, pomp_token token, int nu
         team_enter(lane, frame, team, id, FRAME_TEAM | FRAME_WORKER);
         if (frame->state & FRAME_TRACED)
             log_membership(lane, id, number, size);
+    } else if (lane_is_off(lane)) {
+        team_enter_counted(lane, frames_follow(lane, node, region->id, 0, 0, 0), token);
     } else {
-        team_enter(lane, frames_follow(lane, node, region->id, 0, 0, 0), team,
-                   token & TOKEN_GENERATION, FRAME_TEAM | FRAME_WORKER);
+        walk_start(lane);
+        pomp_walker.team = token;
+        return walk_end_counted_step(
+            pomp_walk_into(&node->spot, POMP_SPOT_TEAM | POMP_SPOT_WORKER));
     }
+    return false;
 }
 
 static Lane *claim_for_member(pomp_token token, int number)
@@ -75,7 +81,7 @@ static Lane *claim_for_member(pomp_token token, int number)
     return lane_claim_slowly(0, SNAPSHOT_NONE);
 }
 
-GENERAL void begin(Region *region, pomp_token team, int thread_number, int team_size)
+GENERAL void begin_frame(Region *region, pomp_token team, int thread_number, int team_size)
 {
     Lane *lane = lane_claim_quickly();
     if (UNLIKELY(!lane))
@@ -87,69 +93,70 @@ GENERAL void begin(Region *region, pomp_token team, int thread_number, int team_
         frames_hide(lane, region->id);
     } else if (thread_number == 0) {
         begin_as_forker(lane, region, team_size);
-    } else {
-        begin_as_worker(lane, region, team, thread_number, team_size);
+    } else if (begin_as_worker(lane, region, team, thread_number, team_size)) {
+        return;
     }
     lane_release(lane);
 }
 
-HOT bool warm_trace_begin(Lane *lane, uint64_t id, int size)
+HOT bool draft_begin_team(Lane *lane, int size)
 {
     Draft draft;
     if (!draft_begin(lane, &draft, true))
         return false;
-    draft_plain(lane, &draft, TRACE_LEAVE);
-    draft_identity(lane, &draft, TRACE_TEAM_BEGIN, id);
-    draft_number(&draft, 0);
+    draft_plain(&draft, LOG_BEGIN_FORKED);
     draft_number(&draft, (uint32_t)size);
-    if (!draft_commit(lane, &draft))
+    return draft_commit(lane, &draft);
+}
+
+static void log_begin_team(Lane *lane, int size)
+{
+    log_leaves(lane, 1);
+    log_membership(lane, lane->ids, 0, size);
+}
+
+/* Only the thread that forked the team is in its fork. */
+HOT bool step_begin(Lane *lane, uint64_t id, int size, unsigned how)
+{
+    if (!step_is_in(id, 0, POMP_SPOT_PART))
         return false;
-    log_keep_identity(lane, TRACE_TEAM_BEGIN, id);
+    Node *fork = walk_node(walk_open_spot());
+    uint64_t now = step_time(lane, how);
+    if (!STEP_TRACE(lane, how, draft_begin_team(lane, size), log_begin_team(lane, size)))
+        return false;
+    walk_node(fork->spot.after.open)->team_size = (uint32_t)size;
+    step_out(fork, now);
     return true;
 }
 
-HOT bool warm_begin_as_forker(Lane *lane, Region *region, int size)
+/* Teaches a worker's closing barrier which counted team comes next. */
+HOT struct pomp_spot *count_begin(Lane *lane, uint64_t id, pomp_token token)
 {
-    Frame *fork = lane->thread.top;
-    if (UNLIKELY(fork->key != tree_key(region->id, PART_FORK)))
-        return false;
-    if (LIKELY(!fork->state)) {
-        lane->thread.top = fork - 1;
-        return true;
+    struct pomp_spot *barrier = walk_open_spot();
+    if ((barrier->mode & POMP_SPOT_CLOSING) && token && !(token & TOKEN_TIMED)) {
+        Node *node = table_find(&lane->edges, team_key(team_of(token)));
+        barrier->partner = node && node != lane->hidden ? &node->spot : NULL;
+        barrier->token = token;
     }
-    if (!warm_is_exact(fork->state, 0) || !warm_can_close(fork) || !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace_begin(lane, fork[-1].id, size)))
-        return false;
-    fork[-1].team_size = (uint32_t)size;
-    warm_pop_exact(lane, fork);
-    return true;
+    return pomp_step_begin_team(id, token);
 }
 
-/* From one team that was only counted to the next. */
-HOT bool warm_begin_as_worker(Lane *lane, Region *region, pomp_token token)
+GENERAL void begin(Region *region, pomp_token team, int thread_number, int team_size)
 {
-    Frame *last = lane->thread.stack->frames + 1;
-    Node *node = warm_child(lane, 0, team_key(team_of(token)));
-    if (!node || !token || (token & TOKEN_TIMED) || node == lane->hidden ||
-        lane->thread.top->state != FRAME_CLOSING || last->state != (FRAME_TEAM | FRAME_WORKER))
-        return false;
-    team_restore_outer(lane, last);
-    lane->thread.top = last - 1;
-    team_enter(lane, warm_push(lane, node, region->id, 0), team_of(token), token & TOKEN_GENERATION,
-               FRAME_TEAM | FRAME_WORKER);
-    return true;
+    Lane *lane = walk_resume();
+    if (!WALK(lane, step_begin(lane, region->id, team_size, 0),
+              count_begin(lane, region->id, team)))
+        begin_frame(region, team, thread_number, team_size);
 }
 
 void pomp_parallel_begin(Region *region, pomp_token team, int thread_number, int team_size)
 {
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && (LIKELY(thread_number == 0)
-                                      ? warm_begin_as_forker(lane, region, team_size)
-                                      : warm_begin_as_worker(lane, region, team))))
+    if (!WALK_QUICKLY(step_begin(walk_lane(), region->id, team_size, STEP_QUICK),
+                      pomp_step_begin_team(region->id, team)))
         begin(region, team, thread_number, team_size);
 }
 
-GENERAL void arrive(Region *region)
+GENERAL void arrive_frame(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -164,20 +171,24 @@ GENERAL void arrive(Region *region)
     lane_release(lane);
 }
 
-HOT bool warm_arrive(Lane *lane, Region *region)
+HOT bool step_arrive(Lane *lane, uint64_t id, unsigned how)
 {
-    const Frame *top = lane->thread.top;
-    if (UNLIKELY(top->key != region->id))
-        return top->state & FRAME_CLOSING;
-    if (!warm_follow_team(lane, tree_key(region->id, PART_BARRIER), true))
-        return false;
-    team_close_with(lane->thread.top);
-    return true;
+    const unsigned closing = POMP_SPOT_PART | POMP_SPOT_CLOSING;
+    if (walk_open_spot()->mode == (POMP_SPOT_TIMED | closing))
+        return true;
+    return step_is_in(id, POMP_SPOT_BASE, POMP_SPOT_TEAM) && step_follow(lane, id, closing, how);
+}
+
+GENERAL void arrive(Region *region)
+{
+    Lane *lane = walk_claim(region->id, PART_BARRIER);
+    if (!WALK(lane, step_arrive(lane, region->id, 0), pomp_step_arrive(region->id)))
+        arrive_frame(region);
 }
 
 void pomp_parallel_end(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_arrive(lane, region)))
+    if (!WALK_QUICKLY(step_arrive(walk_lane(), region->id, STEP_QUICK),
+                      pomp_step_arrive(region->id)))
         arrive(region);
 }

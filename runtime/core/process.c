@@ -6,6 +6,7 @@
 #include "runtime/core/guest.h"
 #include "runtime/core/job.h"
 #include "runtime/core/store.h"
+#include "runtime/core/walk.h"
 #include "runtime/format/tau.h"
 
 #include <errno.h>
@@ -33,6 +34,8 @@ static void restart_in_child(void)
 {
     bool stopped = process->now.phase == PHASE_STOPPED;
     current_lane = NULL;
+    pomp_walker.at = &walk_nowhere.inside;
+    walk_set_state(WALKER_STANDING);
     pthread_setspecific(process->lane_key, NULL);
     begin_measurement();
     if (stopped)
@@ -55,6 +58,7 @@ static void load(void)
     }
     process->copies++;
     copies_stay_loaded();
+    walk_may_inline = inlining_is_safe();
     pthread_atfork(NULL, NULL, restart_in_child);
     current_lane = lane;
     errno = error;
@@ -128,7 +132,7 @@ static int create_file(char text[TEXT_SIZE])
     draft.record = now->record->record;
     memcpy(now->record, &draft, sizeof draft);
     memcpy(now->record + 1, text, text_size);
-    budget_calibrate(&now->record->costs);
+    budget_calibrate(now->record);
     clock_update_rate();
     note_off_time();
     store_publish(&now->record->record, RECORD_PROCESS);
@@ -216,9 +220,11 @@ static bool mark_end(bool for_good)
 /* Other threads may be in the middle of events: the file is read as that of a running process. */
 static void finish(bool for_good)
 {
+    Lane *lane = current_lane;
+    if (lane && walk_land(lane))
+        lane_release(lane);
     Manners manners;
     guest_lock(&manners);
-    Lane *lane = current_lane;
     current_lane = &no_lane;
     const ProcessRecord *record = process->now.record;
     /* The child of a vfork shares this state, but must not end it. */

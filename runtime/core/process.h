@@ -19,4 +19,13 @@ Process *copies_find_process(void);
 /* Keeps this copy in memory when a plug-in that holds it is closed. */
 void copies_stay_loaded(void);
 
+/* Whether an address is in the same object as this copy. Follows copies_find_process. */
+bool copies_is_own(uintptr_t address);
+
+struct dl_phdr_info;
+bool copies_object_holds(const struct dl_phdr_info *object, uintptr_t address);
+
+/* Whether every call that a program may skip would have come to this copy. */
+bool inlining_is_safe(void);
+
 #endif

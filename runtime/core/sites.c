@@ -5,6 +5,7 @@
 #include "runtime/core/guest.h"
 #include "runtime/core/lane.h"
 #include "runtime/core/layer.h"
+#include "runtime/core/process.h"
 #include "runtime/core/store.h"
 #include "runtime/core/tree.h"
 
@@ -34,22 +35,11 @@ static void read_build_id(Place *place, const unsigned char *notes, size_t size)
     }
 }
 
-static bool holds(const struct dl_phdr_info *object, uintptr_t address)
-{
-    for (int index = 0; index < object->dlpi_phnum; index++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[index];
-        if (segment->p_type == PT_LOAD &&
-            address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-            return true;
-    }
-    return false;
-}
-
 static int find_place(struct dl_phdr_info *object, size_t size, void *data)
 {
     (void)size;
     Place *place = data;
-    if (!holds(object, place->address))
+    if (!copies_object_holds(object, place->address))
         return 0;
     place->address -= object->dlpi_addr;
     if (!realpath(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe", place->object))

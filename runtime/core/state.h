@@ -5,6 +5,9 @@
 #ifndef OPARI_CORE_STATE_H
 #define OPARI_CORE_STATE_H
 
+/* This copy of the library keeps to its own walker, whichever one the program is bound to. */
+#define POMP_WALK_LINKAGE __visibility__("protected")
+
 #include "runtime/core/settings.h"
 #include "runtime/format/layout.h"
 
@@ -16,6 +19,8 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define HOT static inline __attribute__((always_inline))
+/* Marks the longer way of an event, so that its shortcut need save no registers. */
+#define GENERAL static __attribute__((noinline))
 
 typedef const struct pomp_region Region;
 
@@ -57,7 +62,7 @@ enum { LANE_CACHES = 8, SUSPENSION_SIZES = 32 };
 typedef struct Lane Lane;
 struct Lane {
     ThreadRecord thread;
-    bool busy;
+    bool busy; /* in an event, or on a walk */
     _Atomic uint8_t gate;
     bool cycles;       /* the clock is the cycle counter */
     uint32_t traced;   /* FRAME_TRACED or 0 */
@@ -68,6 +73,8 @@ struct Lane {
     Node *home;   /* where tasks hang */
     uint64_t ids; /* the last identity given to a team or task */
     Log log;
+    struct pomp_walker *walker; /* of the copy of the library that walks, if one does */
+    struct pomp_place start;
 
     Spending spending;
     Chunk *records;

@@ -23,7 +23,7 @@ GENERAL pomp_token create(Region *region, RegionPart part, unsigned how)
 
 pomp_token pomp_task_create_begin(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     uint64_t id = lane ? lane->ids + 1 : 0;
     bool done =
         lane &&
@@ -95,15 +95,15 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
     Node *node = warm_child(lane, lane->home->salt, region->id);
     if (!node || !warm_has_room(lane, 1))
         return false;
-    if (warm_only_counts(node) && LIKELY(!(host | lane->credit))) {
+    if (LIKELY(!(host | lane->credit)) && warm_only_counts(node)) {
         Frame *frame = warm_push(lane, node, region->id, FRAME_TASK);
         frame->credit = 0;
         frame->id = task;
         return true;
     }
-    if (UNLIKELY(node->due != DUE_EXACT || (host & (FRAME_PACED | FRAME_CLOSING))) ||
+    if (UNLIKELY(!node->always_timed || (host & (FRAME_PACED | FRAME_CLOSING))) ||
         !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace(lane, true, node->head, TRACE_TASK_BEGIN, task)))
+        (lane->traced && !draft_enter(lane, true, node, TRACE_TASK_BEGIN, task)))
         return false;
     Frame *frame = warm_push(lane, node, region->id, warm_exact(lane) | FRAME_TASK);
     frame->credit = lane->credit;
@@ -116,7 +116,7 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
 
 void pomp_task_begin(Region *region, pomp_token task)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && warm_begin_task(lane, region, task)))
         begin_task(region, task);
 }
@@ -134,7 +134,7 @@ HOT bool warm_end_task(Lane *lane, Region *region)
     if (!warm_is_exact(top->state, FRAME_TASK))
         return warm_end_sample(lane, top);
     if (!warm_can_close(top) || !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace(lane, true, WARM_LEAVE, TRACE_ENTER, 0)))
+        (lane->traced && !draft_leaves(lane, true, 1)))
         return false;
     lane->thread.task_ticks += (uint64_t)warm_pop_exact(lane, top);
     frames_end_timed_task(lane, top);
@@ -143,7 +143,7 @@ HOT bool warm_end_task(Lane *lane, Region *region)
 
 void pomp_task_end(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && warm_end_task(lane, region)))
         frames_close_event(region, PART_WHOLE);
 }
@@ -217,7 +217,7 @@ HOT bool wake_stretch(Lane *lane, Region *region, pomp_token loop)
 
 void pomp_taskloop_begin(Region *region, pomp_token loop)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && wake_stretch(lane, region, loop)))
         begin_iteration(region, loop);
 }
@@ -254,7 +254,7 @@ GENERAL void end_iteration(Region *region)
 
 void pomp_taskloop_end(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     Frame *top = lane ? lane->thread.top : NULL;
     if (!warm_done(lane, top && LIKELY(top->key == region->id && (top->state & FRAME_PACED)) &&
                              warm_keep_pace(&top->pace) && rest_stretch(top)))

@@ -4,23 +4,31 @@
  * time in the Team, and the worker closes its frames from that at its next event.
  *
  * A token holds the Team's address, the low bits of its identity, and whether it is timed. So the
- * workers of a team that is only counted need not read anything that another thread writes.
+ * workers of a team that is only counted need not read anything that another thread writes. The
+ * teams that a walk counts at one node share a lasting Team, and differ only in their tokens.
  */
 #include "runtime/core/teams.h"
 
+#include "runtime/core/steps.h"
 #include "runtime/core/store.h"
-#include "runtime/core/warm.h"
+
+#define LASTING_TEAM_IN_USE UINT32_MAX /* in place of Node.team_size */
 
 bool team_has_ended(const Frame *frame)
 {
     const Team *team = frame->team;
-    return team->release || ((team->id ^ frame->id) & TOKEN_GENERATION);
+    if (team->lasting)
+        return __atomic_load_n(&team->node->spot.token, __ATOMIC_RELAXED) >>
+                   POMP_GENERATION_SHIFT !=
+               frame->id;
+    return team->release || (team->id ^ frame->id) << POMP_GENERATION_SHIFT;
 }
 
+/* The time is not 0. */
 HOT void release_workers(Team *team, uint32_t unsettled, uint64_t time)
 {
     atomic_store_explicit(&team->unsettled, unsettled, memory_order_relaxed);
-    atomic_store_explicit(&team->release, MAX(time, 1), memory_order_release);
+    atomic_store_explicit(&team->release, time, memory_order_release);
 }
 
 void team_leave(Lane *lane, const Frame *frame, uint64_t time)
@@ -28,10 +36,29 @@ void team_leave(Lane *lane, const Frame *frame, uint64_t time)
     Team *team = frame->team;
     bool timed = frame->state & FRAME_INHERITED;
     team_restore_outer(lane, frame);
-    if (!(frame->state & FRAME_WORKER))
-        release_workers(team, timed ? frame->team_size - 1 : 0, time);
-    else if (timed && team->release)
-        team->unsettled--;
+    if (frame->state & FRAME_WORKER) {
+        if (timed && team->release)
+            team->unsettled--;
+    } else if (team->lasting) {
+        pomp_walk_end_team(&team->node->spot);
+        team->node->team_size = 0;
+    } else {
+        release_workers(team, timed ? frame->team_size - 1 : 0, MAX(time, 1));
+    }
+}
+
+void team_land(Lane *lane, Frame *frame)
+{
+    Node *node = frame->node;
+    if (frame->state & FRAME_EXACT) {
+        frame->team_size = node->team_size;
+        team_enter(lane, frame, node->teams, node->teams->id, FRAME_TEAM);
+        return;
+    }
+    /* Recursion could now come to this node again, and must not share the token. */
+    node->spot.partner = NULL;
+    node->team_size = LASTING_TEAM_IN_USE;
+    team_enter(lane, frame, team_of(node->spot.token), 0, FRAME_TEAM);
 }
 
 HOT bool is_free(const Team *team)
@@ -65,22 +92,26 @@ static Team *free_team(Lane *lane, Node *node)
     return add_team(lane, node);
 }
 
-/* Makes the frame on top that of a new team, whose identity is the lane's next. */
-HOT pomp_token lead_team(Lane *lane, Frame *frame, Team *team)
+/* Makes a free Team that of a new team, whose identity is the lane's next. */
+HOT pomp_token hand_over(Lane *lane, Team *team, uint32_t state, uint32_t weight)
 {
     uint64_t id = lane_new_id(lane);
-    uint32_t state = frame->state & FRAME_INHERITED;
     team->state = state;
-    team->weight = frame->weight;
-    frame->team_size = 1;
+    team->weight = weight;
     atomic_store_explicit(&team->id, id, memory_order_release);
     atomic_store_explicit(&team->release, 0, memory_order_release);
-    team_enter(lane, frame, team, id, FRAME_TEAM);
-    return (pomp_token)(uintptr_t)team << TOKEN_ADDRESS_SHIFT | (state ? TOKEN_TIMED : 0) |
-           (id & TOKEN_GENERATION);
+    return id << POMP_GENERATION_SHIFT | (uintptr_t)team | (state ? TOKEN_TIMED : 0);
 }
 
-GENERAL pomp_token fork_team(Region *region)
+static pomp_token lead_team(Lane *lane, Frame *frame, Team *team)
+{
+    pomp_token token = hand_over(lane, team, frame->state & FRAME_INHERITED, frame->weight);
+    frame->team_size = 1;
+    team_enter(lane, frame, team, lane->ids, FRAME_TEAM);
+    return token;
+}
+
+GENERAL pomp_token fork_frame(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -98,50 +129,100 @@ GENERAL pomp_token fork_team(Region *region)
     return token;
 }
 
-HOT bool warm_trace_fork(Lane *lane, const Node *whole, const Node *fork)
+HOT bool draft_fork(Lane *lane, const Node *whole, const Node *fork)
 {
     Draft draft;
     if (!draft_begin(lane, &draft, true))
         return false;
-    draft_event(lane, &draft, whole->head);
-    draft_identity(lane, &draft, TRACE_FORK, lane->ids + 1);
-    draft_event(lane, &draft, fork->head);
-    if (!draft_commit(lane, &draft))
-        return false;
+    draft_event(&draft, whole->head);
+    if (LIKELY(lane->log.ids[SERIES_TEAM] == lane->ids))
+        draft_plain(&draft, LOG_FORK_NEXT);
+    else
+        draft_identity(lane, &draft, TRACE_FORK, lane->ids + 1);
     log_keep_identity(lane, TRACE_FORK, lane->ids + 1);
+    draft_event(&draft, fork->head);
+    return draft_commit(lane, &draft);
+}
+
+static void log_fork(Lane *lane, const Node *whole, const Node *fork)
+{
+    log_enter(lane, whole, lane->thread.last);
+    log_identity(lane, TRACE_FORK, lane->ids + 1);
+    log_enter(lane, fork, lane->thread.last);
+}
+
+HOT Team *next_team(Lane *lane, Node *node, unsigned how)
+{
+    Team *team = node->teams->next;
+    if (is_free(team))
+        return node->teams = team;
+    return how & STEP_QUICK ? NULL : free_team(lane, node);
+}
+
+HOT bool step_fork(Lane *lane, uint64_t id, unsigned how, pomp_token *token)
+{
+    Node *whole = step_leader(id);
+    Team *team = whole && LIKELY(whole->spot.partner) ? next_team(lane, whole, how) : NULL;
+    if (!team)
+        return false;
+    Node *fork = walk_node(whole->spot.partner);
+    uint64_t now = step_time(lane, how);
+    if (!STEP_TRACE(lane, how, draft_fork(lane, whole, fork), log_fork(lane, whole, fork)))
+        return false;
+    *token = hand_over(lane, team, FRAME_EXACT | lane->traced, 0);
+    whole->team_size = 1;
+    step_into(whole, now, POMP_SPOT_TEAM);
+    step_into(fork, now, POMP_SPOT_PART);
     return true;
 }
 
-/* Returns 0 if the event must go the general way, as a recursive one does: it has no teams. */
-HOT pomp_token warm_fork(Lane *lane, Region *region)
+HOT struct pomp_spot *count_fork(uint64_t id, pomp_token *token)
 {
-    uint64_t fork_key = tree_key(region->id, PART_FORK);
-    Node *whole = warm_child(lane, lane->thread.top->salt, region->id);
-    Node *fork = whole ? warm_child(lane, whole->salt, fork_key) : NULL;
-    if (!fork || !warm_has_room(lane, 2) || UNLIKELY(!whole->teams) || !is_free(whole->teams->next))
-        return 0;
-    Team *team = whole->teams = whole->teams->next;
-    if (warm_only_counts(whole)) {
-        pomp_token token = lead_team(lane, warm_push(lane, whole, region->id, 0), team);
-        warm_push(lane, fork, fork_key, 0);
-        return token;
+    struct pomp_spot *whole = pomp_step_open_with_part(id, POMP_SPOT_TEAM);
+    if (whole)
+        *token = whole->token;
+    return whole;
+}
+
+/* A step can fork only once the guess has its fork, a ring of teams, and a lasting one. */
+GENERAL void prepare_to_fork(Lane *lane, Node *node)
+{
+    if (!node->teams || node->team_size == LASTING_TEAM_IN_USE)
+        return;
+    if (!node->spot.token) {
+        Team *team = store_lane_record(lane, sizeof(Team));
+        if (!team)
+            return;
+        team->node = node;
+        team->lasting = true;
+        node->spot.token = (uintptr_t)team;
+        atomic_store_explicit(&team->id, 0, memory_order_release);
     }
-    if (UNLIKELY(whole->due != DUE_EXACT) || !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace_fork(lane, whole, fork)))
-        return 0;
-    pomp_token token = lead_team(lane, warm_push(lane, whole, region->id, warm_exact(lane)), team);
-    warm_push(lane, fork, fork_key, warm_exact(lane) | FRAME_FOLLOWS);
-    return token;
+    walk_expect_part(lane, PART_FORK);
+}
+
+GENERAL pomp_token fork_team(Region *region)
+{
+    pomp_token token = 0;
+    Lane *lane = walk_claim(region->id, PART_WHOLE);
+    if (lane && UNLIKELY(!pomp_walker.at->guess->partner) &&
+        pomp_walker.at->guess->id == region->id)
+        prepare_to_fork(lane, walk_node(pomp_walker.at->guess));
+    return WALK(lane, step_fork(lane, region->id, 0, &token), count_fork(region->id, &token))
+               ? token
+               : fork_frame(region);
 }
 
 pomp_token pomp_parallel_fork(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
-    pomp_token token = lane ? warm_fork(lane, region) : 0;
-    return warm_done(lane, token) ? token : fork_team(region);
+    pomp_token token = 0;
+    return WALK_QUICKLY(step_fork(walk_lane(), region->id, STEP_QUICK, &token),
+                        count_fork(region->id, &token))
+               ? token
+               : fork_team(region);
 }
 
-GENERAL void join(Region *region, pomp_token team)
+GENERAL void join_frame(Region *region, pomp_token team)
 {
     Lane *lane = team ? lane_claim() : NULL;
     if (!lane)
@@ -157,50 +238,45 @@ GENERAL void join(Region *region, pomp_token team)
     lane_release(lane);
 }
 
-HOT bool warm_trace_join(Lane *lane, bool has_construct)
+/* The barrier, and a construct that ends the region, are timed because the team is. */
+HOT bool step_join_with(Lane *lane, Node *whole, Node *construct, pomp_token token, unsigned how)
 {
-    Draft draft;
-    if (!draft_begin(lane, &draft, true))
+    Node *barrier = walk_node(walk_open_spot());
+    if (UNLIKELY(whole->spot.mode != (POMP_SPOT_TIMED | POMP_SPOT_TEAM)) ||
+        UNLIKELY(whole->teams != team_of(token)) || !step_can_close(whole))
         return false;
-    draft_plain(lane, &draft, TRACE_LEAVE);
-    draft_plain(lane, &draft, TRACE_LEAVE);
-    if (has_construct)
-        draft_plain(lane, &draft, TRACE_LEAVE);
-    return draft_commit(lane, &draft);
+    uint64_t now = step_time(lane, how);
+    if (!step_trace_leaves(lane, construct ? 3 : 2, how))
+        return false;
+    release_workers(whole->teams, whole->team_size - 1, now);
+    step_record(barrier, now);
+    if (construct)
+        step_record(construct, now);
+    step_out(whole, now);
+    whole->review--;
+    return true;
 }
 
-/* The barrier, and a construct that ends the region, are timed exactly if the team is. */
-HOT bool warm_join(Lane *lane, Team *team)
+HOT bool step_join(Lane *lane, pomp_token token, unsigned how)
 {
-    Frame *barrier = lane->thread.top;
-    if (UNLIKELY(!(barrier->state & FRAME_CLOSING)))
+    const struct pomp_spot *barrier = walk_open_spot();
+    if (UNLIKELY(!(barrier->mode & POMP_SPOT_CLOSING)))
         return false;
-    Frame *construct = barrier - 1;
-    Frame *whole = construct - !(construct->state & FRAME_TEAM);
-    if (UNLIKELY(whole->team != team))
-        return false;
-    if (LIKELY(whole->state == FRAME_TEAM)) {
-        team_restore_outer(lane, whole);
-        release_workers(team, 0, 0);
-        lane->thread.top = whole - 1;
-        return true;
-    }
-    if (!warm_is_exact(whole->state, FRAME_TEAM) || !warm_can_close(whole) ||
-        !warm_can_close(construct) || !warm_can_close(barrier) || !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace_join(lane, construct != whole)))
-        return false;
-    warm_pop_exact(lane, barrier);
-    if (construct != whole)
-        warm_pop_exact(lane, construct);
-    team_restore_outer(lane, whole);
-    release_workers(team, whole->team_size - 1, lane->thread.last);
-    warm_pop_exact(lane, whole);
-    return true;
+    const struct pomp_spot *parent = barrier->after.open;
+    if (parent->mode & POMP_SPOT_TEAM)
+        return step_join_with(lane, walk_node(parent), NULL, token, how);
+    return step_join_with(lane, walk_node(parent->after.open), walk_node(parent), token, how);
+}
+
+GENERAL void join(Region *region, pomp_token team)
+{
+    Lane *lane = walk_resume();
+    if (!WALK(lane, step_join(lane, team, 0), pomp_step_join(team)))
+        join_frame(region, team);
 }
 
 void pomp_parallel_join(Region *region, pomp_token team)
 {
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_join(lane, team_of(team))))
+    if (!WALK_QUICKLY(step_join(walk_lane(), team, STEP_QUICK), pomp_step_join(team)))
         join(region, team);
 }

@@ -4,11 +4,12 @@
 
 #include "runtime/core/tree.h"
 
-enum { TOKEN_TIMED = 0x8000, TOKEN_GENERATION = 0x7fff, TOKEN_ADDRESS_SHIFT = 16 };
+enum { TOKEN_TIMED = 1 };
 
 HOT Team *team_of(pomp_token token)
 {
-    return (Team *)(uintptr_t)(token >> TOKEN_ADDRESS_SHIFT);
+    const pomp_token address = ((pomp_token)1 << POMP_GENERATION_SHIFT) - RECORD_ALIGNMENT;
+    return (Team *)(uintptr_t)(token & address);
 }
 
 /* Makes a frame that of a team, with FRAME_TEAM and perhaps FRAME_WORKER as its role. */
@@ -24,6 +25,16 @@ HOT void team_enter(Lane *lane, Frame *frame, Team *team, uint64_t id, unsigned 
     lane->home = tree_home_of(frame->node);
     lane->credit = 0;
 }
+
+/* The same for a worker whose team is only counted. */
+HOT void team_enter_counted(Lane *lane, Frame *frame, pomp_token token)
+{
+    team_enter(lane, frame, team_of(token), token >> POMP_GENERATION_SHIFT,
+               FRAME_TEAM | FRAME_WORKER);
+}
+
+/* The same for the thread that forked the team on a walk. */
+void team_land(Lane *lane, Frame *frame);
 
 HOT void team_restore_outer(Lane *lane, const Frame *frame)
 {

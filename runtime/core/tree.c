@@ -5,6 +5,7 @@
 #include "runtime/core/guest.h"
 #include "runtime/core/log.h"
 #include "runtime/core/store.h"
+#include "runtime/core/walk.h"
 
 #include <string.h>
 
@@ -80,7 +81,6 @@ bool tree_plant(Lane *lane)
     if (!lane->root || !lane->hidden || !table_make(&lane->edges))
         return false;
     lane->root->salt = hash_number(0);
-    lane->hidden->due = DUE_SPECIAL;
     lane->home = lane->root;
     return true;
 }
@@ -123,6 +123,7 @@ static Node *make_node(Lane *lane, Node *parent, const Node *model, uint64_t pat
                    .part = model->part,
                    .traits = model->traits};
     node->head = log_head(LOG_FIRST_NODE + (uint64_t)node->number);
+    walk_admit(node, model->region->id);
     budget_admit(lane, node);
     store_publish(&node->record, RECORD_NODE);
     return node;

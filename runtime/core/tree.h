@@ -28,8 +28,10 @@ Node *tree_copy_path(Lane *lane, const Node *path);
 /* The region's record, made if it is new; null if memory has run out. */
 const RegionRecord *tree_region(Region *region, uint64_t address);
 
-/* Values of Node.due that no visit is below: time every visit, or ask frames.c each time. */
-enum { DUE_EXACT, DUE_SPECIAL };
+HOT uint64_t tree_visits(const Node *node)
+{
+    return node->visits + node->spot.visits;
+}
 
 /* Whether a node is recursive with other regions between it and its target. */
 HOT bool tree_folds_far(const Node *node)

@@ -1,18 +1,16 @@
 /*
- * Shortcuts for warm events: a path seen before, on top of the stack, counted or timed exactly.
- * Each does what frames.h would, or returns false having changed nothing that matters, and then the
- * event goes the general way. They make no calls and take few jumps, since a system call in the
- * OpenMP library can leave every jump unpredicted.
+ * Shortcuts for warm events on frames: a path seen before, on top of the stack, counted or timed
+ * exactly. Each does what frames.h would, with no call, or returns false having changed nothing
+ * that matters, and then the event goes the general way.
  */
 #ifndef OPARI_CORE_WARM_H
 #define OPARI_CORE_WARM_H
 
+#include "runtime/core/draft.h"
 #include "runtime/core/frames.h"
+#include "runtime/core/walk.h"
 
-/* Marks the general way of an event, so that its shortcut need save no registers. */
-#define GENERAL static __attribute__((noinline))
-
-/* Ends a shortcut that began with lane_claim_quickly. Returns whether the event is dealt with. */
+/* Ends a shortcut that began with a quick claim. Returns whether the event is dealt with. */
 HOT bool warm_done(Lane *lane, bool done)
 {
     if (UNLIKELY(!lane))
@@ -20,86 +18,6 @@ HOT bool warm_done(Lane *lane, bool done)
     lane_release(lane);
     return LIKELY(done);
 }
-
-/* Drafts the trace events of one moment. They count only once warm_commit accepts them. */
-typedef struct {
-    uint8_t *next;
-    uint64_t numbers; /* all of them, or-ed, to tell whether they were short */
-    bool needs_time;
-} Draft;
-
-HOT void draft_bytes(Draft *draft, uint64_t number, uint64_t wide)
-{
-    uint16_t bytes = (uint16_t)((number & 0x7f) | wide << 7 | number >> 7 << 8);
-    __builtin_memcpy(draft->next, &bytes, sizeof bytes);
-    draft->next += 1 + wide;
-    draft->numbers |= number;
-}
-
-HOT void draft_number(Draft *draft, uint64_t number)
-{
-    draft_bytes(draft, number, number >= 0x80);
-}
-
-/* Head is from log_head. */
-HOT void draft_event(const Lane *lane, Draft *draft, uint64_t head)
-{
-    uint64_t bytes = head | draft->needs_time;
-    __builtin_memcpy(draft->next, &bytes, sizeof bytes);
-    draft->next += head >> LOG_HEAD_SIZE_SHIFT;
-    /* A time always takes two bytes, so that no later store's address waits for the clock. */
-    if (draft->needs_time)
-        draft_bytes(draft, lane->thread.last - lane->log.time, 1);
-    draft->needs_time = false;
-}
-
-HOT void draft_plain(const Lane *lane, Draft *draft, TraceEventType type)
-{
-    draft_event(lane, draft, 2 * (uint64_t)type | UINT64_C(1) << LOG_HEAD_SIZE_SHIFT);
-}
-
-/* Follow a commit with log_keep_identity. */
-HOT void draft_identity(const Lane *lane, Draft *draft, TraceEventType type, uint64_t id)
-{
-    draft_plain(lane, draft, type);
-    draft_number(draft, log_difference(lane, type, id));
-}
-
-/* A fresh draft is at the last reading of the clock; else at the time of the previous event. */
-HOT bool draft_begin(const Lane *lane, Draft *draft, bool fresh)
-{
-    *draft = (Draft){.next = lane->log.next, .needs_time = fresh};
-    return LIKELY(lane->log.next < lane->log.limit) &&
-           (fresh || LIKELY(lane->log.time == lane->thread.last));
-}
-
-HOT bool draft_commit(Lane *lane, const Draft *draft)
-{
-    if (UNLIKELY(draft->numbers >= LOG_SHORT_TICKS))
-        return false;
-    lane->log.time = lane->thread.last;
-    log_commit(&lane->log, draft->next);
-    return true;
-}
-
-/* Traces one event, and then perhaps one with an identity; TRACE_ENTER as type stands for none. */
-HOT bool warm_trace(Lane *lane, bool fresh, uint64_t head, TraceEventType type, uint64_t id)
-{
-    Draft draft;
-    if (!draft_begin(lane, &draft, fresh))
-        return false;
-    if (head)
-        draft_event(lane, &draft, head);
-    if (type != TRACE_ENTER)
-        draft_identity(lane, &draft, type, id);
-    if (!draft_commit(lane, &draft))
-        return false;
-    if (type != TRACE_ENTER)
-        log_keep_identity(lane, type, id);
-    return true;
-}
-
-#define WARM_LEAVE (2 * (uint64_t)TRACE_LEAVE | UINT64_C(1) << LOG_HEAD_SIZE_SHIFT)
 
 HOT bool warm_read_clock(Lane *lane)
 {
@@ -126,9 +44,13 @@ HOT bool warm_has_room(const Lane *lane, int frames)
     return LIKELY(lane->thread.top + frames <= lane->last_frame);
 }
 
-HOT bool warm_only_counts(const Node *node)
+/* Whether a visit need only be counted. If so, the next sample has come one nearer. */
+HOT bool warm_only_counts(Node *node)
 {
-    return LIKELY(node->visits + 1 < node->due);
+    if (UNLIKELY(!node->spot.left))
+        return false;
+    node->spot.left--;
+    return true;
 }
 
 /* Counts a visit and opens its frame. An exact one starts at the last reading of the clock. */
@@ -179,52 +101,33 @@ HOT int64_t warm_pop_exact(Lane *lane, Frame *frame)
     return elapsed;
 }
 
+/*
+ * A walk pays only if the next events stay on it, as those of tasks and recursion do not. So one
+ * starts from just a few of the counted visits, which a loop soon comes to.
+ */
+HOT bool warm_would_walk(const Node *node)
+{
+    enum { VISITS_TO_A_TRY = 32 };
+    return UNLIKELY(node->spot.left % VISITS_TO_A_TRY == 1) && !node->target;
+}
+
 /* If type is not TRACE_ENTER, a traced visit starts with an event of that type. */
 HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, uint64_t id)
 {
     Node *node = warm_child(lane, lane->thread.top->salt, key);
-    if (!node || !warm_has_room(lane, 1))
+    if (!node || !warm_has_room(lane, 1) || ((how & OPEN_MAY_WALK) && warm_would_walk(node)))
         return false;
     if (warm_only_counts(node)) {
         warm_push(lane, node, key, 0);
         return true;
     }
-    if (UNLIKELY(node->due != DUE_EXACT) || !warm_read_clock(lane) ||
-        (lane->traced && !warm_trace(lane, true, node->head, type, id)))
+    if (UNLIKELY(!node->always_timed) || !warm_read_clock(lane) ||
+        (lane->traced && !draft_enter(lane, true, node, type, id)))
         return false;
     if (!(how & OPEN_BRIEF))
         lane->credit = TASK_CREDIT;
     warm_push(lane, node, key, warm_exact(lane));
     return true;
-}
-
-/*
- * Opens a frame that is timed if the one on top is, whose state may also have the bits in also.
- * Unless it is fresh, it starts at the last reading of the clock.
- */
-HOT bool warm_follow(Lane *lane, uint64_t key, unsigned also, bool fresh)
-{
-    const Frame *leader = lane->thread.top;
-    Node *node = warm_child(lane, leader->salt, key);
-    if (!node || !warm_has_room(lane, 1) || UNLIKELY(node == lane->hidden))
-        return false;
-    if (LIKELY(leader->state == also)) {
-        warm_push(lane, node, key, 0);
-        return true;
-    }
-    if (!warm_is_exact(leader->state, also) || (fresh && !warm_read_clock(lane)) ||
-        (lane->traced && !warm_trace(lane, fresh, node->head, TRACE_ENTER, 0)))
-        return false;
-    warm_push(lane, node, key, warm_exact(lane) | FRAME_FOLLOWS);
-    return true;
-}
-
-/* The same under a team's frame. */
-HOT bool warm_follow_team(Lane *lane, uint64_t key, bool fresh)
-{
-    unsigned state = lane->thread.top->state;
-    return LIKELY(state & FRAME_TEAM) &&
-           warm_follow(lane, key, FRAME_TEAM | (state & FRAME_WORKER), fresh);
 }
 
 /* A sampled visit closes the general way, but must not see the time that this takes. */
@@ -236,6 +139,15 @@ HOT bool warm_end_sample(Lane *lane, Frame *frame)
     if (warm_read_clock(lane))
         frame->state |= FRAME_FINISHED;
     return false;
+}
+
+/* The same as a whole event's first step. */
+HOT void warm_finish_sample(uint64_t key)
+{
+    Lane *lane = walk_claim_frames();
+    if (lane && lane->thread.top->key == key)
+        warm_end_sample(lane, lane->thread.top);
+    warm_done(lane, true);
 }
 
 /* With finished, the frame must be FRAME_FINISHED if it is timed; else it must not be. */
@@ -251,7 +163,7 @@ HOT bool warm_close(Lane *lane, uint64_t key, bool finished)
     if (!warm_is_exact(top->state ^ (finished ? FRAME_FINISHED : 0), 0))
         return warm_end_sample(lane, top);
     if (!warm_can_close(top) || !(finished || warm_read_clock(lane)) ||
-        (lane->traced && !warm_trace(lane, !finished, WARM_LEAVE, TRACE_ENTER, 0)))
+        (lane->traced && !draft_leaves(lane, !finished, 1)))
         return false;
     warm_pop_exact(lane, top);
     return true;
@@ -270,7 +182,7 @@ HOT bool warm_keep_pace(Pace *pace)
 HOT void event_open_with(Region *region, RegionPart part, unsigned how, TraceEventType type,
                          uint64_t id)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && warm_open(lane, tree_key(region->id, part), how, type, id)))
         frames_open_event(region, part, how, type, id);
 }
@@ -282,7 +194,7 @@ HOT void event_open(Region *region, RegionPart part, unsigned how)
 
 HOT void event_close(Region *region, RegionPart part)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && warm_close(lane, tree_key(region->id, part), false)))
         frames_close_event(region, part);
 }
@@ -290,7 +202,7 @@ HOT void event_close(Region *region, RegionPart part)
 /* Like event_close, for a frame that an earlier event may have marked FRAME_FINISHED. */
 HOT void event_close_finished(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && (UNLIKELY(lane->thread.top->state & FRAME_FINISHED)
                                       ? warm_close(lane, region->id, true)
                                       : warm_close(lane, region->id, false))))

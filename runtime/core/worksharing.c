@@ -1,6 +1,7 @@
-/* Worksharing constructs and barriers. A construct's barrier is timed whenever the construct is. */
+/* Worksharing constructs. A construct's barrier is timed whenever the construct is. */
 #include "runtime/core/worksharing.h"
 
+#include "runtime/core/steps.h"
 #include "runtime/core/teams.h"
 #include "runtime/core/warm.h"
 
@@ -19,7 +20,7 @@ static Frame *open_with_team(Lane *lane, Region *region)
     return frames_follow(lane, node, region->id, team->state, team->weight, time);
 }
 
-GENERAL void enter_with_flags(Region *region)
+GENERAL void enter_frame(Region *region)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -37,29 +38,35 @@ GENERAL void enter_with_flags(Region *region)
     lane_release(lane);
 }
 
-HOT bool only_ends_region(Region *region)
+HOT bool step_enter_as(Lane *lane, Region *region, bool in_team, unsigned how)
 {
-    return LIKELY((region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER)) == POMP_ENDS_REGION);
+    if (pomp_walk_has_flags(region, 0))
+        return step_open(lane, region->id, how);
+    return pomp_walk_has_flags(region, POMP_ENDS_REGION) && in_team &&
+           step_follow(lane, region->id, SPOT_FOLLOWS, how);
 }
 
-HOT bool warm_open_with_team(Lane *lane, Region *region)
+HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 {
-    if (!only_ends_region(region) ||
-        !warm_follow_team(lane, region->id, !(region->flags & POMP_STARTS_REGION)))
-        return false;
-    lane->credit = lane->thread.top->state ? TASK_CREDIT : 0;
-    return true;
+    const unsigned team = POMP_SPOT_TIMED | POMP_SPOT_TEAM;
+    bool in_team = (walk_open_spot()->mode & team) == team;
+    return (region->flags & POMP_STARTS_REGION) && in_team
+               ? step_enter_as(lane, region, true, how | STEP_AT_LAST)
+               : step_enter_as(lane, region, in_team, how);
+}
+
+GENERAL void enter_anyhow(Region *region)
+{
+    Lane *lane = region->flags & POMP_KEEPS_BARRIER ? NULL : walk_claim(region->id, PART_WHOLE);
+    if (!WALK(lane, step_enter(lane, region, 0), pomp_step_enter_construct(region)))
+        enter_frame(region);
 }
 
 static void enter(Region *region)
 {
-    if (!(region->flags & (POMP_STARTS_REGION | POMP_ENDS_REGION | POMP_KEEPS_BARRIER))) {
-        event_open(region, PART_WHOLE, WORKSHARING);
-        return;
-    }
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_open_with_team(lane, region)))
-        enter_with_flags(region);
+    if (!WALK_QUICKLY(step_enter(walk_lane(), region, STEP_QUICK),
+                      pomp_step_enter_construct(region)))
+        enter_anyhow(region);
 }
 
 Frame *worksharing_open_kept_barrier(Lane *lane)
@@ -108,26 +115,32 @@ GENERAL void leave_with_barrier(Region *region)
     }
 }
 
-HOT bool warm_end_team(Lane *lane, Region *region)
+HOT bool step_leave(Lane *lane, Region *region, unsigned how)
 {
-    const Frame *whole = lane->thread.top;
-    if (!only_ends_region(region) ||
-        UNLIKELY(whole->key != region->id || !(whole[-1].state & FRAME_TEAM)) ||
-        !warm_follow(lane, tree_key(region->id, PART_BARRIER), 0, true))
-        return false;
-    team_close_with(lane->thread.top);
-    return true;
+    if (pomp_walk_has_flags(region, 0))
+        return step_close_finished(lane, region->id, how);
+    return step_is_in(region->id, 0, SPOT_FOLLOWS) &&
+           step_follow(lane, region->id, POMP_SPOT_PART | POMP_SPOT_CLOSING, how);
+}
+
+GENERAL void leave_anyhow(Region *region)
+{
+    Lane *lane = walk_resume();
+    if (lane && (region->flags & POMP_ENDS_REGION))
+        walk_expect(lane, region->id, PART_BARRIER);
+    if (WALK(lane, step_leave(lane, region, 0), pomp_step_exit_construct(region)))
+        return;
+    if (pomp_walk_has_flags(region, 0))
+        event_close_finished(region);
+    else
+        leave_with_barrier(region);
 }
 
 static void leave(Region *region)
 {
-    if (!(region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER))) {
-        event_close_finished(region);
-        return;
-    }
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_end_team(lane, region)))
-        leave_with_barrier(region);
+    if (!WALK_QUICKLY(step_leave(walk_lane(), region, STEP_QUICK),
+                      pomp_step_exit_construct(region)))
+        leave_anyhow(region);
 }
 
 #define WORKSHARING_CALLS(construct)                                                               \
@@ -174,67 +187,7 @@ HOT bool warm_work_done(Lane *lane, Region *region)
 
 void pomp_work_done(Region *region)
 {
-    Lane *lane = lane_claim_quickly();
+    Lane *lane = walk_claim_frames();
     if (!warm_done(lane, lane && warm_work_done(lane, region)))
         work_done(region);
-}
-
-/* Else the descriptor is that of the construct which the barrier closes. */
-HOT bool is_explicit(Region *region)
-{
-    return LIKELY(*pomp_text(region, &region->kind) == 'b');
-}
-
-GENERAL void enter_implicit(Region *region)
-{
-    Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    if (frames_unwind(lane, region->id, false))
-        frames_open_part(lane, region, PART_BARRIER, frames_time_if_needed(lane));
-    lane_release(lane);
-}
-
-void pomp_barrier_enter(Region *region)
-{
-    if (is_explicit(region)) {
-        event_open(region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF);
-        return;
-    }
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && LIKELY(lane->thread.top->key == region->id) &&
-                             warm_follow(lane, tree_key(region->id, PART_BARRIER), 0, true)))
-        enter_implicit(region);
-}
-
-/* The construct's exit call comes next, and can share the barrier's reading of the clock. */
-HOT bool finish_construct(Lane *lane, Region *region)
-{
-    Frame *whole = lane->thread.top;
-    bool shares = (whole->key == region->id) & !!(whole->state & FRAME_INHERITED) &
-                  !(whole->state & FRAME_TEAM);
-    whole->state |= shares * (unsigned)FRAME_FINISHED;
-    return true;
-}
-
-GENERAL void exit_implicit(Region *region)
-{
-    Lane *lane = lane_claim();
-    if (lane) {
-        frames_close(lane, tree_key(region->id, PART_BARRIER));
-        finish_construct(lane, region);
-        lane_release(lane);
-    }
-}
-
-void pomp_barrier_exit(Region *region)
-{
-    if (is_explicit(region)) {
-        event_close(region, PART_WHOLE);
-        return;
-    }
-    Lane *lane = lane_claim_quickly();
-    if (!warm_done(lane, lane && warm_close(lane, tree_key(region->id, PART_BARRIER), false) &&
-                             finish_construct(lane, region)))
-        exit_implicit(region);
 }

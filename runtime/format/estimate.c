@@ -142,33 +142,37 @@ static double task_uncertainty(const Tree *tree)
 }
 
 /* What a node's visits cost beyond its own time, and so add to its parent's. */
-static double outside_cost(const Costs *costs, const Node *record)
+static double outside_cost(const ProcessRecord *process, const Node *record)
 {
+    const Costs *costs = &process->costs;
     double skipped = (double)(record->visits - MIN(record->exact, record->visits));
+    double steps = image_has_spot(record) && !record->called ? (double)record->spot.visits : 0;
     /* A part shares one of its two readings with its construct. */
     double timed =
         record->part == PART_WHOLE || record->part == PART_CREATE ? costs->timed : costs->timed / 2;
     return (double)record->exact * MAX(timed - costs->inside, 0) +
-           (double)record->sample.count * timed + skipped * costs->counted;
+           (double)record->sample.count * timed + (skipped - steps) * costs->counted +
+           (steps > 0 ? steps * process->step_cost : 0);
 }
 
 static void estimate_overhead(const Tree *tree, uint32_t index)
 {
-    const Costs *costs = &tree->snapshot->image->process->costs;
+    const ProcessRecord *process = tree->snapshot->image->process;
+    const Costs *costs = &process->costs;
     const NodeSource *source = &tree->sources[index];
     SnapshotNode *node = &tree->thread->nodes[index];
     double ticks = (double)source->record->exact * costs->inside +
                    (double)source->folded_timed * costs->timed +
                    (double)source->folded_counted * costs->counted;
-    tree->thread->overhead += seconds(tree, ticks + outside_cost(costs, source->record));
+    tree->thread->overhead += seconds(tree, ticks + outside_cost(process, source->record));
     /* A sampled node's time has had the clock taken out already, but not the counting in it. */
     double exact_share = (double)source->record->exact / (double)MAX(source->record->visits, 1);
     FOR_CHILDREN(child, tree, &tree->links[index])
     {
         const Node *record = tree->sources[child].record;
         ticks += record->part == PART_WHOLE || record->part == PART_CREATE
-                     ? outside_cost(costs, record)
-                     : MIN(exact_share, 1) * outside_cost(costs, record);
+                     ? outside_cost(process, record)
+                     : MIN(exact_share, 1) * outside_cost(process, record);
     }
     node->overhead = MIN(seconds(tree, ticks), node->self);
 }

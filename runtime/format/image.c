@@ -12,7 +12,7 @@
 
 static const size_t record_sizes[] = {
     [0] = offsetof(Node, messages_sent), /* a tree's root has no type */
-    [RECORD_PROCESS] = sizeof(ProcessRecord),
+    [RECORD_PROCESS] = offsetof(ProcessRecord, step_cost),
     [RECORD_REGION] = sizeof(RegionRecord),
     [RECORD_NOTE] = sizeof(NoteRecord),
     [RECORD_THREAD] = sizeof(ThreadRecord),
@@ -55,9 +55,9 @@ void image_doubt(Image *image)
 
 static bool is_chunk(const Chunk *chunk)
 {
-    return chunk->magic == CHUNK_MAGIC && chunk->version == RUN_FORMAT_VERSION &&
-           chunk->size % CHUNK_ALIGNMENT == 0 && chunk->size <= UINT32_MAX &&
-           chunk->used >= sizeof *chunk && chunk->used <= chunk->size;
+    return chunk->magic == CHUNK_MAGIC && chunk->version >= 1 &&
+           chunk->version <= RUN_FORMAT_VERSION && chunk->size % CHUNK_ALIGNMENT == 0 &&
+           chunk->size <= UINT32_MAX && chunk->used >= sizeof *chunk && chunk->used <= chunk->size;
 }
 
 static uint64_t size_of(int file)
@@ -89,6 +89,15 @@ static uint64_t find_chunks(Image *image, int file, List *record_chunks)
         end = offset += chunk.size;
     }
     return end;
+}
+
+/* Gives a node of any version all its visits in one place, and a start only if it has one. */
+static void normalise_node(Node *node)
+{
+    if (image_has_spot(node))
+        node->visits += node->spot.visits;
+    else
+        node->since = 0;
 }
 
 static void list_records(Image *image, Chunk *chunk)
@@ -175,6 +184,8 @@ static const char *load(Image *image, int file)
     free(offsets.items);
     if (image->out_of_memory)
         return strerror(ENOMEM);
+    for (size_t index = 0; index < image->records[RECORD_NODE].count; index++)
+        normalise_node(image_record(image, RECORD_NODE, index));
     if (image->records[RECORD_PROCESS].count)
         image->process = image_record(image, RECORD_PROCESS, 0);
     if (!image->process || !is_sound(image->process))

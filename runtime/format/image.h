@@ -50,6 +50,12 @@ static inline void *image_record(const Image *image, RecordType type, size_t ind
     return ((void **)image->records[type].items)[index];
 }
 
+/* The nodes of version 1 end before theirs. */
+static inline bool image_has_spot(const Node *node)
+{
+    return node->record.size >= sizeof *node;
+}
+
 /* Ticks since the process's start, as nanoseconds. */
 static inline uint64_t image_nanoseconds(const Image *image, uint64_t ticks)
 {

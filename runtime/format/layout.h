@@ -10,6 +10,7 @@
 
 #include "runtime/format/trace.h"
 
+#include <opari/walk.h>
 #include <stdatomic.h>
 #include <sys/param.h> /* MIN and MAX */
 
@@ -77,6 +78,7 @@ typedef struct {
     uint32_t cpus;
     uint32_t text; /* the offset of these strings: program, host, filter, then the arguments */
     uint32_t argument_count;
+    double step_cost; /* added by a visit that the program counts with no call; from version 2 */
 } ProcessRecord;
 
 typedef struct {
@@ -118,15 +120,14 @@ typedef struct {
 typedef struct Node Node;
 struct Node {
     Record record;
-    uint64_t visits;
-    uint64_t exact; /* visits timed for their own sake */
-    uint64_t ticks; /* of those */
-    uint64_t min;   /* UINT64_MAX until a whole visit has been timed */
+    uint64_t visits; /* but for those in the spot */
+    uint64_t exact;  /* visits timed for their own sake */
+    uint64_t ticks;  /* of those */
+    uint64_t min;    /* UINT64_MAX until a whole visit has been timed */
     uint64_t max;
-    uint64_t due;    /* visits with a lower number than this take the short way */
+    uint64_t since;  /* the start of an open exact visit that has no frame, or 0; from version 2 */
     uint64_t salt;   /* a hash of the path */
     uint32_t number; /* in order of creation on its thread; a recursive node has its target's */
-    uint32_t review; /* timed visits until the budget looks at this node again */
 
     const RegionRecord *region;
     Node *parent;
@@ -148,17 +149,26 @@ struct Node {
     uint16_t interval; /* one visit in this many is timed; 0 if the budget must leave it alone */
     int16_t bank;
     uint32_t lenders;
-    uint64_t head; /* how the trace enters it */
-    uint64_t next_sample;
+    uint32_t folding_left;
+    uint64_t unused[2];
     uint64_t reviewed_at;
     uint32_t reviewed_visits;
     uint32_t hosted; /* tasks that were clocked for its sake since then */
     uint64_t lending_from;
-    struct Team *teams;
 
     /* A record may end before these. */
     uint64_t messages_sent;
     uint64_t messages_received;
+
+    /* From version 2. A counted step needs only the last cache line of these. */
+    uint64_t head; /* how the trace enters it */
+    struct Team *teams;
+    uint32_t team_size; /* of an open visit that has no frame */
+    uint64_t padding;
+    struct pomp_spot spot;
+    uint32_t review;   /* timed visits until the budget looks at this node again */
+    bool always_timed; /* for its own sake, and a shortcut may do that */
+    uint8_t called;    /* the spot's visits made calls */
 };
 
 /* One team at a time uses this; it tells the workers when their closing barrier ended. */
@@ -169,6 +179,7 @@ typedef struct Team {
     _Atomic uint32_t unsettled; /* workers that have yet to read the release */
     uint32_t state;
     uint32_t weight;
+    uint32_t lasting; /* it stands for all the teams that a walk counts at its node */
     Node *node;
     struct Team *next;
 } Team;
@@ -250,6 +261,14 @@ typedef struct {
  */
 enum { LOG_FIRST_NODE = 24, LOG_LONGEST_EVENT = 128 };
 
+/* From version 2, these codes stand for what the forking thread of a team would otherwise write. */
+enum {
+    LOG_FORK_NEXT = 20, /* FORK, of the team whose identity follows the previous one's */
+    LOG_BEGIN_FORKED,   /* LEAVE, and TEAM_BEGIN as thread 0 of that team; its size follows */
+    LOG_LEAVE_TWO,
+    LOG_LEAVE_THREE
+};
+
 typedef enum { SERIES_TEAM, SERIES_CREATED, SERIES_RUN, SERIES_LOCK, SERIES_COUNT } IdSeries;
 
 static inline IdSeries id_series(TraceEventType type)
@@ -275,8 +294,8 @@ static inline uint64_t pace_end(const Pace *pace)
     return pace->mark + (uint64_t)pace->since * pace->step;
 }
 
-_Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 272 && sizeof(Team) == 56 &&
-                   sizeof(Frame) == 88 && sizeof(ThreadRecord) == 72,
+_Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 384 && offsetof(Node, messages_sent) == 256 &&
+                   sizeof(Team) == 56 && sizeof(Frame) == 88 && sizeof(ThreadRecord) == 72,
                "the run format is laid out for 64-bit machines, and must not change by accident");
 
 #endif

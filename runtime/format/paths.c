@@ -92,7 +92,7 @@ static bool add_node(Builder *builder, const Node *node)
     uint32_t index = thread->node_count++;
     thread->traced_nodes[node->number] = index;
     builder->sources[node->thread][index].record = node;
-    bool has_messages = node->record.size >= sizeof *node;
+    bool has_messages = node->record.size >= offsetof(Node, head);
     thread->nodes[index] =
         (SnapshotNode){.parent = parent,
                        .region = region,

@@ -9,10 +9,13 @@ void paths_build(Snapshot *snapshot);
 
 /*
  * Adds the time of a thread's open frames to their nodes in the image, as if they had closed at
- * end or at their team's release, and sets the thread's times.
+ * end or at their team's release, and sets the thread's times. Returns the time that it took.
  */
-void paths_settle(Snapshot *snapshot, SnapshotThread *thread, const ThreadRecord *record,
-                  uint64_t end);
+uint64_t paths_settle(Snapshot *snapshot, SnapshotThread *thread, const ThreadRecord *record,
+                      uint64_t end);
+
+/* Then the same for the open visits that have no frames, given that time for each thread. */
+void paths_settle_walks(Snapshot *snapshot, const uint64_t *ends);
 
 /* What paths_estimate needs of a node beside its SnapshotNode. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Closes the frames that a thread left open, as the runtime would have. */
+/* Closes the visits that a thread left open, as the runtime would have. */
 #include "runtime/format/paths.h"
 
 typedef struct {
@@ -42,6 +42,15 @@ static void unfold(const Stack *stack, Frame *frame, uint64_t ticks)
         lender->start += ticks;
 }
 
+static void add_visit(Node *node, uint64_t ticks, bool whole)
+{
+    node->ticks += ticks;
+    if (whole) {
+        node->min = MIN(node->min, ticks);
+        node->max = MAX(node->max, ticks);
+    }
+}
+
 static void close_frame(Stack *stack, Frame *frame, uint64_t time)
 {
     Node *node = image_find(stack->image, frame->node, RECORD_NODE);
@@ -59,15 +68,11 @@ static void close_frame(Stack *stack, Frame *frame, uint64_t time)
     if (frame->state & FRAME_TASK)
         stack->task_ticks += elapsed;
     node->exact += !(frame->state & (FRAME_EXACT | FRAME_RESUMED));
-    node->ticks += ticks;
-    if (!(frame->state & FRAME_PIECE)) {
-        node->min = MIN(node->min, ticks);
-        node->max = MAX(node->max, ticks);
-    }
+    add_visit(node, ticks, !(frame->state & FRAME_PIECE));
 }
 
-void paths_settle(Snapshot *snapshot, SnapshotThread *thread, const ThreadRecord *record,
-                  uint64_t end)
+uint64_t paths_settle(Snapshot *snapshot, SnapshotThread *thread, const ThreadRecord *record,
+                      uint64_t end)
 {
     Image *image = snapshot->image;
     Stack stack = {image, NULL, record->task_ticks, snapshot->state == PROCESS_FINISHED};
@@ -91,4 +96,20 @@ void paths_settle(Snapshot *snapshot, SnapshotThread *thread, const ThreadRecord
         close_frame(&stack, frame, time);
     }
     thread->begin = MIN(thread->begin, thread->end);
+    return end;
+}
+
+void paths_settle_walks(Snapshot *snapshot, const uint64_t *ends)
+{
+    Image *image = snapshot->image;
+    for (size_t index = 0; index < image->records[RECORD_NODE].count; index++) {
+        Node *node = image_record(image, RECORD_NODE, index);
+        if (!node->since || node->thread >= snapshot->thread_count)
+            continue;
+        uint64_t end = ends[node->thread];
+        SnapshotThread *thread = &snapshot->threads[node->thread];
+        thread->end = MAX(thread->end, image_moment(image, end));
+        node->unclosed += snapshot->state == PROCESS_FINISHED;
+        add_visit(node, end - MIN(node->since, end), true);
+    }
 }

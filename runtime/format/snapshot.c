@@ -120,7 +120,8 @@ static void describe_threads(Snapshot *snapshot, uint64_t end)
     Image *image = snapshot->image;
     uint32_t count = count_threads(image);
     snapshot->threads = image_allocate(image, count, sizeof *snapshot->threads);
-    snapshot->thread_count = snapshot->threads ? count : 0;
+    uint64_t *ends = image_allocate(image, count, sizeof *ends);
+    snapshot->thread_count = snapshot->threads && ends ? count : 0;
     for (uint32_t index = 0; index < snapshot->thread_count; index++)
         snapshot->threads[index] = (SnapshotThread){.forker = SNAPSHOT_NONE, .starved = -1};
     for (size_t index = 0; index < image->records[RECORD_THREAD].count; index++) {
@@ -133,8 +134,10 @@ static void describe_threads(Snapshot *snapshot, uint64_t end)
         thread->system_id = record->system_id;
         if (record->starved_ns)
             thread->starved = (double)(record->starved_ns - 1) * NANOSECOND;
-        paths_settle(snapshot, thread, record, end);
+        ends[record->index] = paths_settle(snapshot, thread, record, end);
     }
+    paths_settle_walks(snapshot, ends);
+    free(ends);
 }
 
 static uint32_t initial_thread(const Snapshot *snapshot)

@@ -18,7 +18,7 @@
 /* A run folder holds a marker, whose first line is "opari-run VERSION", and a file per process. */
 #define RUN_MARKER_NAME "opari-run"
 #define RUN_PROCESS_SUFFIX ".pomp"
-enum { RUN_FORMAT_VERSION = 1 };
+enum { RUN_FORMAT_VERSION = 2 };
 
 #define SNAPSHOT_NONE UINT32_MAX /* in place of an index */
 

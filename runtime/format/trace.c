@@ -29,6 +29,8 @@ struct TraceCursor {
     uint64_t time;
     List visits;
     bool leaving;
+    uint32_t leaves;    /* that a code has yet to give */
+    uint64_t team_size; /* of a TEAM_BEGIN that it has yet to give after those, or 0 */
     bool ended;
     bool damaged;
     uint64_t ids[SERIES_COUNT];
@@ -216,10 +218,47 @@ static bool take_point(TraceCursor *cursor, TraceEvent *event)
     }
 }
 
+/* An event of the team that the thread has forked, or is about to, in the innermost visit. */
+static bool imply_team(TraceCursor *cursor, TraceEvent *event, TraceEventType type)
+{
+    Visit *visit = innermost(cursor);
+    if (!visit)
+        return fail(cursor);
+    event->type = type;
+    event->node = visit->node;
+    if (type == TRACE_FORK) {
+        visit->id = ++cursor->ids[SERIES_TEAM];
+    } else {
+        event->values[event->value_count++] = 0;
+        event->values[event->value_count++] = cursor->team_size;
+        cursor->team_size = 0;
+    }
+    event->id = visit->id;
+    visit->owes |= type == TRACE_FORK ? OWES_JOIN : OWES_TEAM_END;
+    return true;
+}
+
+/* Gives the first of the events that a code stands for. */
+static bool expand(TraceCursor *cursor, TraceEvent *event, uint64_t code)
+{
+    if (code == LOG_FORK_NEXT)
+        return imply_team(cursor, event, TRACE_FORK);
+    if (code == LOG_BEGIN_FORKED && !(cursor->team_size = take_number(cursor)))
+        return fail(cursor);
+    cursor->leaves = (uint32_t)(code - LOG_BEGIN_FORKED);
+    return leave(cursor, event);
+}
+
 static bool decode(TraceCursor *cursor, TraceEvent *event)
 {
     if (cursor->next > cursor->end)
         return fail(cursor);
+    if (cursor->leaves) {
+        cursor->leaves--;
+        return leave(cursor, event);
+    }
+    if (cursor->team_size)
+        return imply_team(cursor, event, TRACE_TEAM_BEGIN);
     if (cursor->next >= cursor->refill_at && !refill(cursor))
         return false;
     uint64_t head = take_number(cursor);
@@ -237,6 +276,8 @@ static bool decode(TraceCursor *cursor, TraceEvent *event)
         return enter(cursor, event, code - LOG_FIRST_NODE);
     if (code == TRACE_LEAVE)
         return leave(cursor, event);
+    if (code >= LOG_FORK_NEXT)
+        return expand(cursor, event, code);
     event->type = (TraceEventType)code;
     event->node = cursor->visits.count ? innermost(cursor)->node : SNAPSHOT_NONE;
     return take_point(cursor, event);

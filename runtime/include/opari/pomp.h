@@ -11,9 +11,9 @@
  *    opened since the matching opening call. A closing call with no match is ignored.
  *  - A call leaves errno alone, throws nothing, and never waits for another thread's progress.
  *
- * This header includes no other, so it can precede feature macros such as _GNU_SOURCE. It is valid
- * GNU C89 and C++98. Its declarations are also pasted into preprocessed source, for GCC and Clang
- * alike, so it exports no macros.
+ * This header needs no system header, so it can precede feature macros such as _GNU_SOURCE. It is
+ * valid GNU C89 and C++98. Its declarations are also pasted into preprocessed source, for GCC and
+ * Clang alike, so it exports no macros.
  */
 #ifndef OPARI_POMP_H
 #define OPARI_POMP_H
@@ -230,8 +230,19 @@ POMP_API int pomp_test_nest_lock(const struct pomp_region *site, pomp_test_routi
  */
 
 /* OpenMP's own routines, under names that cannot clash with a later omp.h. */
+#ifndef POMP_INLINE_FOR_CLANG
 POMP_API int pomp_thread_number(void) __asm__("omp_get_thread_num");
 POMP_API int pomp_team_size(void) __asm__("omp_get_num_threads");
+#endif
+
+/* Rewritten source asks for bodies of the frequent calls. Only the wrapper can give Clang them. */
+#if defined POMP_INLINE_CALLS && defined __OPTIMIZE__ && !defined __clang__ &&                     \
+    !defined __INTEL_COMPILER && !defined __NVCOMPILER
+#define POMP_INLINE_FOR_GCC
+#endif
+#if defined POMP_INLINE_FOR_GCC || defined POMP_INLINE_FOR_CLANG
+#include <opari/inline.h>
+#endif
 
 /* A variable with a cleanup attribute, which makes a closing call on every way out of a block. */
 typedef const struct pomp_region *pomp_guard;

@@ -62,9 +62,9 @@ test_one_bad_file_leaves_the_others() {
 
 test_newer_format_is_refused_by_name() {
     play loop
-    sed -i '1s/ 1$/ 27/' run/opari-run
+    sed -i '1s/ 2$/ 27/' run/opari-run
     expect_status 1 opari report run
-    expect_match err 'format version 27.*up to version 1'
+    expect_match err 'format version 27.*up to version 2'
 }
 
 # The folder is a trace with nested teams, tasks and estimates, as release 1.0 wrote it. Never make it anew.

@@ -1,0 +1,140 @@
+/* Starts a walk, mends its guesses, and lands it. */
+#include "runtime/core/walk.h"
+
+#include "runtime/core/frames.h"
+#include "runtime/core/teams.h"
+
+_Thread_local struct pomp_walker pomp_walker;
+struct pomp_spot walk_nowhere = {.inside = {&walk_nowhere, &walk_nowhere}};
+bool walk_may_inline;
+
+void pomp_can_walk(void)
+{
+}
+
+void walk_admit(Node *node, uint64_t id)
+{
+    node->spot = (struct pomp_spot){.inside = {&node->spot, &walk_nowhere},
+                                    .after = {&node->parent->spot, &walk_nowhere},
+                                    .id = id};
+}
+
+/* Parts and constructs can follow a frame only if it is plainly counted or timed exactly. */
+static unsigned base_mode(const Lane *lane, const Frame *frame, const Node *node)
+{
+    unsigned timing = frame->state & ~(unsigned)(FRAME_TEAM | FRAME_WORKER | FRAME_FOLLOWS);
+    if (frame->key != node->spot.id || (timing && timing != (FRAME_EXACT | lane->traced)))
+        return POMP_SPOT_BASE;
+    return POMP_SPOT_BASE | (timing ? POMP_SPOT_TIMED : POMP_SPOT_COUNTED) |
+           (frame->state & FRAME_TEAM ? POMP_SPOT_TEAM : 0U);
+}
+
+void walk_start(Lane *lane)
+{
+    Node *base = tree_home_of(lane->thread.top->node);
+    base->spot.mode = base_mode(lane, lane->thread.top, base);
+    if (lane->start.open != &base->spot)
+        lane->start = (struct pomp_place){&base->spot, &walk_nowhere};
+    walk_set_state(POMP_WALKER_BUSY);
+    pomp_walker.at = &lane->start;
+    pomp_walker.gate = (const unsigned char *)&lane->gate;
+    lane->walker = &pomp_walker;
+}
+
+Lane *walk_claim_anew(RegionPart part)
+{
+    Lane *lane = lane_claim_quickly();
+    if (!lane)
+        return NULL;
+    const Frame *top = lane->thread.top;
+    if (!top->salt || (part != PART_WHOLE && (top->state & FRAME_SAMPLED))) {
+        lane_release(lane);
+        return NULL;
+    }
+    walk_start(lane);
+    return lane;
+}
+
+Node *walk_child(Lane *lane, const Node *parent, uint64_t key)
+{
+    Node *node = table_find(&lane->edges, parent->salt + key);
+    return node && node != lane->hidden && !node->target ? node : NULL;
+}
+
+void walk_learn(Lane *lane, uint64_t key)
+{
+    struct pomp_place *place = pomp_walker.at;
+    if (place->open == &walk_nowhere || (place->open->mode & POMP_SPOT_CLOSING))
+        return;
+    Node *node = walk_child(lane, walk_node(place->open), key);
+    if (node)
+        place->guess = &node->spot;
+}
+
+/* Tasks can run only directly in a part or a barrier, so these need no credit. */
+static bool is_brief(const Node *node)
+{
+    return node->part != PART_WHOLE || node->traits == NODE_SYNCHRONISES;
+}
+
+static void land_timing(Lane *lane, Frame *frame, unsigned mode)
+{
+    Node *node = frame->node;
+    frame->start = node->since - lane->thread.task_ticks;
+    node->since = 0;
+    atomic_signal_fence(memory_order_release);
+    frame->state = FRAME_EXACT | lane->traced |
+                   (mode & (POMP_SPOT_PART | SPOT_FOLLOWS) ? FRAME_FOLLOWS : 0U) |
+                   (mode & SPOT_FINISHED ? FRAME_FINISHED : 0U);
+    if (!is_brief(node) && !(mode & POMP_SPOT_TEAM))
+        lane->credit = TASK_CREDIT;
+}
+
+static void land_visits(Lane *lane, const struct pomp_spot *spot)
+{
+    unsigned mode = spot->mode;
+    if (mode & POMP_SPOT_BASE)
+        return;
+    if (!(mode & POMP_SPOT_WORKER))
+        land_visits(lane, spot->after.open);
+    Node *node = walk_node(spot);
+    Frame *frame = frames_push(lane, node, tree_key(spot->id, node->part));
+    if (mode & POMP_SPOT_TIMED)
+        land_timing(lane, frame, mode);
+    if (mode & POMP_SPOT_WORKER)
+        team_enter_counted(lane, frame, lane->walker->team);
+    else if (mode & POMP_SPOT_TEAM)
+        team_land(lane, frame);
+    if (mode & POMP_SPOT_CLOSING)
+        team_close_with(frame);
+}
+
+bool walk_land(Lane *lane)
+{
+    struct pomp_walker *walker = lane->walker;
+    if (!walker || !walk_is_idle(walker->state))
+        return false;
+    walker->state = POMP_WALKER_BUSY;
+    atomic_signal_fence(memory_order_seq_cst);
+    /* A signal handler may have come just before, and landed or started again. */
+    if (lane->walker != walker) {
+        walker->state = WALKER_STANDING;
+        return !lane->busy || walk_land(lane);
+    }
+    land_visits(lane, walker->at->open);
+    walk_forget(lane, walker);
+    return true;
+}
+
+void walk_stop(void)
+{
+    Lane *lane = walk_lane();
+    /* A signal handler can land between a step's look at the state and its claim. */
+    if (lane->walker != &pomp_walker) {
+        walk_set_state(WALKER_STANDING);
+        return;
+    }
+    land_visits(lane, walk_open_spot());
+    walk_forget(lane, &pomp_walker);
+    lane_release(lane);
+}

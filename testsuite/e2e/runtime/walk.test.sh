@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Every way that an event can take must give the same results: inlined or called, a step or a frame.
+# shellcheck source=testsuite/e2e/runtime/helpers.sh
+source "$(dirname "$0")/helpers.sh"
+built=$(mktemp -d)
+trap 'rm -rf "$built"' EXIT
+seeds=$(seq "${MAZES:-12}")
+
+# mazes NAME COMPILER [FLAG...]: with a runtime whose cycle counter is the virtual clock.
+mazes() {
+    opari-cc "$2" -fopenmp -D_GNU_SOURCE "${@:3}" -c "$HERE/programs/mazes.c" -o "$built/$1.o"
+    "$2" -fopenmp "$built/$1.o" "$built/runtime.o" -o "$built/$1"
+}
+
+gcc -O2 -fPIC -fno-math-errno -D_GNU_SOURCE -DOPARI_VERSION='"0"' "-I$ROOT" "-I$ROOT/runtime/include" \
+    -include "$HERE/programs/virtual_cycles.h" -r "$ROOT"/runtime/{core,format}/*.c -o "$built/runtime.o"
+mazes free gcc -O2
+mazes inlined gcc -O2 -DREADING=10
+mazes called gcc -O0 -DREADING=10
+mazes clang clang -O2 -DREADING=10
+
+# The dump without what depends on the process or on the bytes of its trace.
+results() {
+    grep -E '^(node|event) ' dump | grep -v '^event [0-9]* [0-9]* cpu '
+}
+
+expect_printed_counts() {
+    local kind count
+    while read -r kind count; do
+        expect_equal "$(total visits "(.*/)?$kind(:[a-z]+)?")" "$count" "$1: visits to $kind"
+    done <counts
+}
+
+test_timed_steps_match_frames() {
+    local seed clock
+    for seed in $seeds; do
+        measure_trace POMP_CLOCK=monotonic "$built/free" "$seed" 1 200 land >counts
+        results >wanted
+        for clock in auto monotonic; do
+            measure_trace POMP_CLOCK=$clock "$built/free" "$seed" 1 200 >counts
+            results | diff - wanted | head
+        done
+        measure "$built/free" "$seed" 1 200 >counts
+        results | diff - <(grep ^node wanted) | head
+        expect_printed_counts "seed $seed"
+    done
+}
+
+test_counted_steps_match_frames() {
+    local seed program
+    for seed in $seeds; do
+        measure POMP_BUDGET=0 "$built/called" "$seed" 1 5000 land >counts
+        results | cut -d ' ' -f 1-4 >wanted
+        for program in inlined called; do
+            measure "$built/$program" "$seed" 1 5000 >counts
+            results | cut -d ' ' -f 1-4 | diff - wanted | head
+            (($(total skipped '.*') > $(total visits '.*') / 2)) || fail "seed $seed: little was only counted"
+        done
+    done
+}
+
+test_teams_of_two_are_counted_exactly() {
+    local seed program
+    for seed in $seeds; do
+        for program in inlined called clang; do
+            measure "$built/$program" "$seed" 2 2000 >counts
+            expect_printed_counts "$program, seed $seed"
+        done
+        measure_trace POMP_BUDGET=0 "$built/inlined" "$seed" 2 200 >counts
+        expect_printed_counts "a trace of seed $seed"
+        measure_trace "$built/inlined" "$seed" 2 1500 >counts
+        expect_printed_counts "a trace on a budget, of seed $seed"
+    done
+}
+
+test_a_signal_handler_can_come_at_any_instruction() {
+    [[ $(uname -m) == x86_64 ]] || return 0
+    local flags settings laps
+    for flags in -O0 -O2; do
+        build interrupted gcc $flags -mno-red-zone
+        for settings in POMP_BUDGET=1 POMP_BUDGET=0 POMP_MODE=trace 'POMP_MODE=trace POMP_BUDGET=0'; do
+            # shellcheck disable=SC2086 # several settings
+            measure $settings ./interrupted >out
+            laps=$(<out)
+            expect_node user:outer "visits=$laps" unclosed=0
+            expect_node user:outer/critical/atomic "visits=$laps"
+            expect_node '.*/critical_wait' "visits=$laps"
+            expect_between "$(total visits '.*handler')" 5 "$laps" 'visits by the handler'
+        done
+    done
+}
+
+run_tests "$@"
