@@ -18,7 +18,7 @@ GENERAL void enter_frame(Region *region)
         return;
     if (frames_unwind(lane, region->id, false))
         frames_open_part(lane, region, PART_BARRIER, frames_time_if_needed(lane));
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool step_enter(Lane *lane, uint64_t id, unsigned how)
@@ -66,12 +66,11 @@ GENERAL void exit_frame(Region *region)
         event_close(region, PART_WHOLE);
         return;
     }
-    warm_finish_sample(tree_key(region->id, PART_BARRIER));
     Lane *lane = lane_claim();
     if (lane) {
         frames_close(lane, tree_key(region->id, PART_BARRIER));
         finish_construct(lane, region->id);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }
 

@@ -85,6 +85,6 @@ void pomp_cancel(Region *region)
     if (lane) {
         frames_open(lane, region, PART_WHOLE, OPEN_BRIEF);
         frames_pop(lane, lane->thread.last);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }

@@ -14,6 +14,7 @@ enum {
     BANK_TO_RESUME = 256,
     EXACT_REVIEW = 64,
     SAMPLED_REVIEW = 8,
+    REHEARSALS = 2,
     AMPLE_SAMPLE = 512,
     LARGEST_THRIFT = 4,
     HOSTING_COST = 3,
@@ -64,11 +65,17 @@ static double thrift(const Node *node)
     return MAX(1, MIN((double)node->sample.count / AMPLE_SAMPLE, LARGEST_THRIFT));
 }
 
+/* The visits before the next sample. No shortcut may take one that folds far. */
+static uint32_t *visits_left(Node *node)
+{
+    return tree_folds_far(node) ? &node->folding_left : &node->spot.left;
+}
+
 static void set_interval(Lane *lane, Node *node, uint16_t interval)
 {
     bool skipped = node->interval > 1;
     node->interval = interval;
-    *budget_visits_left(node) = 0;
+    *visits_left(node) = 0;
     bool leads = node->part == PART_WHOLE || node->part == PART_CREATE;
     node->always_timed = interval <= 1 && leads && !tree_folds_far(node);
     if (interval > 1)
@@ -94,7 +101,23 @@ void budget_draw(Lane *lane, Node *node)
 {
     /* Gaps of random length keep the sample from falling into step with the program. */
     uint64_t random = hash_number(lane->spending.random++) >> 32;
-    *budget_visits_left(node) = (uint32_t)(random * (2U * node->interval - 1) >> 32);
+    *visits_left(node) = (uint32_t)(random * (2U * node->interval - 1) >> 32);
+}
+
+bool budget_samples(Lane *lane, Node *node, uint32_t *weight)
+{
+    uint32_t *left = visits_left(node);
+    if (*left) {
+        --*left;
+        return false;
+    }
+    *weight = 0;
+    if (node->rehearsals++ < REHEARSALS)
+        return true;
+    *weight = node->interval + REHEARSALS;
+    node->rehearsals = 0;
+    budget_draw(lane, node);
+    return true;
 }
 
 static void update_guess(Node *node)
@@ -107,12 +130,10 @@ static void update_guess(Node *node)
     node->guess = (uint64_t)MAX(mean + 0.5, 0);
 }
 
-void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks)
+uint64_t budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks)
 {
     /* The visits that this one stands for did not read the clock. */
-    const Costs *costs = &process->now.record->costs;
-    uint32_t inner_readings = lane->readings - frame->readings - 1;
-    double value = (double)ticks - costs->sampled - (int32_t)inner_readings * costs->timed / 2;
+    double value = (double)ticks - (uint32_t)(lane->burden - frame->burden);
     double weight = frame->weight;
     Node *node = frame->node;
     if (!(frame->state & FRAME_RESUMED)) {
@@ -127,6 +148,7 @@ void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks)
     if (node->interval > 1 && (double)(lane->thread.last - node->reviewed_at) >
                                   BANK_SIZE * visit_cost(node) * lane->spending.gap)
         node->review = 1;
+    return (uint64_t)MAX(value, 0);
 }
 
 static void review_thread(Spending *spending, uint64_t now)

@@ -7,17 +7,17 @@
 /* Puts a new node under the budget. */
 void budget_admit(Lane *lane, Node *node);
 
-/* The visits before the next sample. No shortcut may take one that folds far. */
-HOT uint32_t *budget_visits_left(Node *node)
-{
-    return tree_folds_far(node) ? &node->folding_left : &node->spot.left;
-}
-
 /* Picks the next visit of a sampled node to be timed. */
 void budget_draw(Lane *lane, Node *node);
 
-/* Adds a sampled visit, or a piece of one, that took these ticks. */
-void budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks);
+/*
+ * Whether this visit to a sampled node is timed. Its weight is the number of visits that it stands
+ * for, or 0 if it only warms the code and the processor's predictions for one that does.
+ */
+bool budget_samples(Lane *lane, Node *node, uint32_t *weight);
+
+/* Adds a sampled visit, or a piece of one. Returns its ticks without those of timing it. */
+uint64_t budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks);
 
 /* Sets a node's interval anew, when its review is due. Its frame has closed after these ticks. */
 void budget_review(Lane *lane, const Frame *frame, uint64_t ticks);
@@ -25,7 +25,10 @@ void budget_review(Lane *lane, const Frame *frame, uint64_t ticks);
 /* The iterations of this length that may pass between two readings of the clock. */
 uint16_t budget_stride(uint64_t ticks);
 
-/* Measures the costs of this process's events, in about 40 microseconds. */
+/* Measures the costs of this process's events, in about 80 microseconds. Needs the lock held. */
 void budget_calibrate(ProcessRecord *record);
+
+/* Lowers those that were measured while the processor was slow, as it often is at the start. */
+void budget_calibrate_again(ProcessRecord *record);
 
 #endif

@@ -12,8 +12,9 @@ enum {
     BATCHES = 6,
     VISITS = 32,
     COUNTED_VISITS = 64,
-    SAMPLED_VISITS = 256,
-    SAMPLED_INTERVAL = 16,
+    SAMPLED_VISITS = 24,
+    SAMPLED_INTERVAL = 2,
+    WORK = 16,
     EVENT_BYTES = 8
 };
 
@@ -57,8 +58,19 @@ static void reset(Rig *rig, uint16_t interval)
         budget_draw(lane, &rig->node);
 }
 
-/* The ticks that one visit took. */
-static double time_visits(Lane *lane, int visits)
+static void work(int steps)
+{
+    static uint64_t state = 1;
+    uint64_t number = state;
+    for (int step = 0; step < steps; step++) {
+        number *= number | 3;
+        __asm__ volatile("" : "+r"(number));
+    }
+    state = number;
+}
+
+/* The ticks that one visit took, with so many steps of work in it. */
+static double time_visits(Lane *lane, int visits, int steps)
 {
     /* The pointers stand in for the calls of a program into a shared library. */
     void (*volatile begin)(Region *) = blocks_open;
@@ -66,6 +78,8 @@ static double time_visits(Lane *lane, int visits)
     uint64_t start = clock_read(lane->cycles);
     for (int visit = 0; visit < visits; visit++) {
         begin(&probe);
+        if (steps)
+            work(steps);
         end(&probe);
     }
     return (double)(clock_read(lane->cycles) - start) / visits;
@@ -98,42 +112,81 @@ static double time_clock(bool cycles)
 
 static void lower(double *least, double value)
 {
-    *least = MIN(*least, value);
+    *least = MIN(*least, MAX(value, 0));
 }
 
-static void run_batch(Rig *rig, Costs *least, double *step)
-{
-    lower(&least->clock, time_clock(process->now.cycles));
+typedef struct {
+    Costs costs;
+    double step;
+    double timed_work; /* what a timed visit sees of some work */
+    double sampled_work;
+} Findings;
 
+static void time_events(Rig *rig, Findings *least)
+{
+    Lane *lane = &rig->lane;
+    lower(&least->costs.clock, time_clock(process->now.cycles));
+
+    /* Timing a batch takes one reading more. */
     reset(rig, 0);
-    lower(&least->timed, time_visits(&rig->lane, VISITS));
-    lower(&least->inside, (double)rig->node.ticks / VISITS);
+    lower(&least->costs.timed, time_visits(lane, VISITS, 0) - least->costs.clock / VISITS);
+    lower(&least->costs.inside, (double)rig->node.ticks / VISITS);
+
+    rig->node.always_timed = false;
+    rig->node.spot.left = UINT32_MAX;
+    double reading = least->costs.clock / COUNTED_VISITS;
+    lower(&least->costs.counted, time_visits(lane, COUNTED_VISITS, 0) - reading);
+    lower(&least->step, time_steps(lane) - reading);
+}
+
+static void time_samples(Rig *rig, Findings *least)
+{
+    reset(rig, 0);
+    time_visits(&rig->lane, VISITS, WORK);
+    lower(&least->timed_work, (double)rig->node.ticks / VISITS);
 
     reset(rig, SAMPLED_INTERVAL);
-    time_visits(&rig->lane, SAMPLED_VISITS);
-    lower(&least->sampled, rig->node.sample.sum / rig->node.sample.weight);
+    time_visits(&rig->lane, SAMPLED_VISITS, WORK);
+    lower(&least->sampled_work, rig->node.sample.sum / rig->node.sample.weight);
 
-    rig->node.spot.left = UINT32_MAX;
-    lower(&least->counted, time_visits(&rig->lane, COUNTED_VISITS));
-    lower(step, time_steps(&rig->lane));
+    reset(rig, SAMPLED_INTERVAL);
+    time_visits(&rig->lane, SAMPLED_VISITS, 0);
+    lower(&least->costs.sampled, rig->node.sample.sum / rig->node.sample.weight);
+}
+
+static void run_batches(void (*batch)(Rig *, Findings *), Findings *least)
+{
+    /* Too large for a small thread's stack; the process's lock guards it. */
+    static Rig rig;
+    Lane *lane = current_lane;
+    current_lane = &rig.lane;
+    for (int count = 0; count < BATCHES; count++)
+        batch(&rig, least);
+    if (walk_land(&rig.lane))
+        lane_release(&rig.lane);
+    current_lane = lane;
 }
 
 void budget_calibrate(ProcessRecord *record)
 {
-    /* Too large for a small thread's stack; the process's lock guards it. */
-    static Rig rig;
-    Costs least = {DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX};
-    double step = DBL_MAX;
-    Lane *lane = current_lane;
-    current_lane = &rig.lane;
-    for (int batch = 0; batch < BATCHES; batch++)
-        run_batch(&rig, &least, &step);
-    if (walk_land(&rig.lane))
-        lane_release(&rig.lane);
-    current_lane = lane;
-    /* Timing a batch took one reading more. */
-    least.timed = MAX(least.timed - least.clock / VISITS, 0);
-    least.counted = MAX(least.counted - least.clock / COUNTED_VISITS, 0);
-    record->costs = least;
-    record->step_cost = MAX(step - least.clock / COUNTED_VISITS, 0);
+    Findings least = {{DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX}, DBL_MAX, DBL_MAX, DBL_MAX};
+    run_batches(time_events, &least);
+    run_batches(time_samples, &least);
+    /* A sample waits for the work in it to finish, but must show what timing every visit would. */
+    double by_sample = least.sampled_work - least.costs.sampled;
+    double by_timing = least.timed_work - least.costs.inside;
+    record->overlap = MAX(0, MIN(by_sample - by_timing, least.costs.clock));
+    least.costs.sampled += record->overlap;
+    record->costs = least.costs;
+    record->step_cost = least.step;
+}
+
+void budget_calibrate_again(ProcessRecord *record)
+{
+    Findings least = {.costs = record->costs, .step = record->step_cost};
+    if (pomp_walker.state != WALKER_STANDING)
+        return;
+    run_batches(time_events, &least);
+    record->costs = least.costs;
+    record->step_cost = least.step;
 }

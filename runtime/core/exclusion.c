@@ -8,7 +8,7 @@ GENERAL void enter_frame(Region *region)
     if (lane) {
         frames_open(lane, region, PART_WHOLE, NODE_HAS_PARTS);
         frames_open_part(lane, region, PART_WAIT, lane->thread.last);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }
 
@@ -29,7 +29,7 @@ GENERAL void begin_frame(Region *region)
     const Frame *frame = lane->thread.top;
     if ((frame->state & FRAME_TRACED) && frame->key == region->id)
         log_lock(lane, TRACE_ACQUIRE, frame->node);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 /*
@@ -49,7 +49,7 @@ GENERAL void end_frame(Region *region)
         if (frame->state & FRAME_TRACED)
             log_lock(lane, TRACE_RELEASE, frame->node);
     }
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool draft_wait(Lane *lane, const Node *whole, const Node *wait)
@@ -131,7 +131,6 @@ GENERAL void begin_anyhow(Region *region)
     Lane *lane = walk_resume();
     if (WALK(lane, step_begin(lane, region->id, 0), pomp_step_close(region->id, 0, POMP_SPOT_PART)))
         return;
-    warm_finish_sample(tree_key(region->id, PART_WAIT));
     begin_frame(region);
 }
 
@@ -160,7 +159,6 @@ GENERAL void end_anyhow(Region *region)
     Lane *lane = walk_resume();
     if (WALK(lane, step_end(lane, region->id, 0), pomp_step_stay(region->id)))
         return;
-    warm_finish_sample(region->id);
     end_frame(region);
 }
 

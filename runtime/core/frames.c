@@ -28,7 +28,7 @@ Frame *frames_push(Lane *lane, Node *node, uint64_t key)
 void frames_start(Lane *lane, Frame *frame, unsigned state, uint64_t time)
 {
     frame->start = time - lane->thread.task_ticks;
-    frame->readings = lane->readings;
+    frame->burden = lane->burden;
     atomic_signal_fence(memory_order_release);
     frame->state = state;
     if (state & FRAME_TRACED)
@@ -50,15 +50,7 @@ unsigned frames_schedule(Lane *lane, Frame *frame)
         node->exact++;
         return FRAME_EXACT | lane->traced;
     }
-    uint32_t *left = budget_visits_left(node);
-    if (*left) {
-        --*left;
-        return 0;
-    }
-    frame->weight = node->interval;
-    budget_draw(lane, node);
-    clock_await_instructions();
-    return FRAME_SAMPLED;
+    return budget_samples(lane, node, &frame->weight) ? FRAME_SAMPLED : 0;
 }
 
 static int64_t ticks_so_far(const Node *node)
@@ -156,7 +148,7 @@ void frames_open_event(Region *region, RegionPart part, unsigned how, TraceEvent
     if (lane) {
         if ((frames_open(lane, region, part, how)->state & FRAME_TRACED) && type != TRACE_ENTER)
             log_identity(lane, type, id);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }
 
@@ -165,8 +157,10 @@ static void record_visit(Lane *lane, const Frame *frame, uint64_t ticks)
     Node *node = frame->node;
     if (frame->state & FRAME_EXACT)
         node->ticks += ticks;
+    else if (frame->weight)
+        ticks = budget_add_sample(lane, frame, ticks);
     else
-        budget_add_sample(lane, frame, ticks);
+        return;
     if (!(frame->state & FRAME_PIECE))
         frames_note_extremes(node, ticks);
     if (--node->review > 0)
@@ -345,7 +339,7 @@ void frames_close_event(Region *region, RegionPart part)
     Lane *lane = lane_claim();
     if (lane) {
         frames_close(lane, tree_key(region->id, part));
-        lane_release(lane);
+        lane_finish(lane);
     }
 }
 

@@ -118,7 +118,7 @@ HOT void frames_end_untimed_task(Lane *lane, const Frame *frame)
 HOT void frames_end_timed_task(Lane *lane, const Frame *frame)
 {
     bool was_short = lane->thread.task_ticks - frame->task_ticks < lane->spending.long_ticks;
-    lane->readings = frame->readings;
+    lane->burden = frame->burden;
     lane->credit = frame->credit - (frame->credit && was_short);
 }
 

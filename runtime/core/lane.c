@@ -63,6 +63,7 @@ static Lane *make_lane(uint32_t number, uint32_t forker)
     lane->thread.number = number;
     lane->thread.forker = forker;
     lane->cycles = now->cycles;
+    lane->reading_cost = (uint32_t)(now->record->costs.timed / 2 + 0.5);
     lane->traced = now->record->traced ? FRAME_TRACED : 0;
     lane->ids = lane->spending.random = (uint64_t)lane->thread.index << TRACE_CREATOR_SHIFT;
     lane->log.time = now->record->start;

@@ -42,19 +42,45 @@ HOT bool lanes_are_closed(void)
     return LIKELY(state == POMP_WALKER_SILENT) || state == WALKER_CLOSED;
 }
 
-/* Begins an event. Returns null if it is not to be recorded; else call lane_release after it. */
-HOT Lane *lane_claim(void)
-{
-    Lane *lane = lane_claim_quickly();
-    if (LIKELY(lane))
-        return lane;
-    return lanes_are_closed() ? NULL : lane_claim_slowly(0, SNAPSHOT_NONE);
-}
-
 HOT void lane_release(Lane *lane)
 {
     atomic_signal_fence(memory_order_seq_cst);
     lane->busy = false;
+}
+
+/* The node whose budget has this sampled frame timed, or else whose team does. */
+Node *pause_leader(const Frame *frame);
+
+/* Ends the pause of an event that has begun a sampled visit, or was in one. */
+void pause_end(Lane *lane);
+
+/* In a sampled visit, this first reading of the clock is the time of all that the event does. */
+HOT Lane *lane_pause(Lane *lane)
+{
+    const Frame *top = lane->thread.top;
+    if (top->state & FRAME_SAMPLED) {
+        clock_await_instructions();
+        lane->pause.start = clock_read(lane->cycles);
+        lane->pause.leader = pause_leader(top);
+    }
+    lane->pause.previous = lane->thread.last;
+    return lane;
+}
+
+/* Begins an event. Returns null if it is not to be recorded; else call lane_finish after it. */
+HOT Lane *lane_claim(void)
+{
+    Lane *lane = lane_claim_quickly();
+    if (UNLIKELY(!lane) && (lanes_are_closed() || !(lane = lane_claim_slowly(0, SNAPSHOT_NONE))))
+        return NULL;
+    return lane_pause(lane);
+}
+
+HOT void lane_finish(Lane *lane)
+{
+    if (UNLIKELY(lane->pause.start || (lane->thread.top->state & FRAME_SAMPLED)))
+        pause_end(lane);
+    lane_release(lane);
 }
 
 HOT bool lane_is_off(const Lane *lane)
@@ -65,7 +91,9 @@ HOT bool lane_is_off(const Lane *lane)
 /* Reads the clock. */
 HOT uint64_t lane_now(Lane *lane)
 {
-    lane->readings++;
+    if (lane->pause.start)
+        return lane->thread.last = lane->pause.start;
+    lane->burden += lane->reading_cost;
     return lane->thread.last = clock_read(lane->cycles);
 }
 

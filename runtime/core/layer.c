@@ -48,7 +48,7 @@ HOT void count(bool sent, uint64_t messages, uint64_t bytes)
         *(sent ? &node->messages_sent : &node->messages_received) += messages;
         *(sent ? &node->bytes_sent : &node->bytes_received) += bytes;
     }
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 void pomp_layer_count_sent(uint64_t messages, uint64_t bytes)
@@ -73,7 +73,7 @@ void pomp_layer_event(unsigned type, bool fresh, const uint64_t *values, unsigne
         frames_log_point(lane, TRACE_LAYER, numbers, 2 + (unsigned)numbers[1]);
     else if (lane->traced)
         log_event(lane, TRACE_LAYER, lane->log.time, numbers, 2 + (unsigned)numbers[1]);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 void pomp_layer_note(unsigned type, const void *data, uint32_t size)

@@ -12,7 +12,7 @@ static void leave_acquiring(Region *site, const void *lock, bool acquired)
             frame->state |= FRAME_FINISHED;
             log_identity(lane, TRACE_ACQUIRE, (uintptr_t)lock);
         }
-        lane_release(lane);
+        lane_finish(lane);
     }
     event_close_finished(site);
 }

@@ -66,6 +66,7 @@ static bool begin_as_worker(Lane *lane, Region *region, pomp_token token, int nu
     } else if (lane_is_off(lane)) {
         team_enter_counted(lane, frames_follow(lane, node, region->id, 0, 0, 0), token);
     } else {
+        lane->pause.start = 0;
         walk_start(lane);
         pomp_walker.team = token;
         return walk_end_counted_step(
@@ -88,6 +89,7 @@ GENERAL void begin_frame(Region *region, pomp_token team, int thread_number, int
         lane = lanes_are_closed() ? NULL : claim_for_member(team, thread_number);
     if (!lane)
         return;
+    lane_pause(lane);
     if (UNLIKELY(!team)) {
         frames_tidy(lane);
         frames_hide(lane, region->id);
@@ -96,7 +98,7 @@ GENERAL void begin_frame(Region *region, pomp_token team, int thread_number, int
     } else if (begin_as_worker(lane, region, team, thread_number, team_size)) {
         return;
     }
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool draft_begin_team(Lane *lane, int size)
@@ -168,7 +170,7 @@ GENERAL void arrive_frame(Region *region)
         team_close_with(frames_open_part(lane, region, PART_BARRIER, frames_time_if_needed(lane)));
     else if (frame)
         frames_close_down_to(lane, frame);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool step_arrive(Lane *lane, uint64_t id, unsigned how)

@@ -209,6 +209,7 @@ static bool mark_end(bool for_good)
     }
     if (measuring) {
         now->record->end = clock_read(now->cycles);
+        budget_calibrate_again(now->record);
         clock_update_rate();
         store_return_headroom();
         if (now->record->traced)
@@ -294,7 +295,7 @@ static void switch_measurement(bool off)
         return;
     if (changed)
         frames_log_point(lane, off ? TRACE_OFF : TRACE_ON, NULL, 0);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 void pomp_off(void)

@@ -91,6 +91,6 @@ Region *pomp_layer_site(const char *kind, const char *name, const void *return_a
     Region *region = table_find(&lane->edges, key);
     if (UNLIKELY(!region))
         region = add_site(lane, key, kind, name, return_address);
-    lane_release(lane);
+    lane_finish(lane);
     return region;
 }

@@ -57,6 +57,13 @@ typedef struct {
     uint64_t random;
 } Spending;
 
+/* An event that may be in a sampled visit, which must not see the time that the event takes. */
+typedef struct {
+    uint64_t start;    /* 0 unless a sampled visit was on top */
+    uint64_t previous; /* the thread's last reading before it */
+    Node *leader;
+} Pause;
+
 enum { LANE_CACHES = 8, SUSPENSION_SIZES = 32 };
 
 typedef struct Lane Lane;
@@ -64,10 +71,11 @@ struct Lane {
     ThreadRecord thread;
     bool busy; /* in an event, or on a walk */
     _Atomic uint8_t gate;
-    bool cycles;       /* the clock is the cycle counter */
-    uint32_t traced;   /* FRAME_TRACED or 0 */
-    uint32_t readings; /* of the clock, that the current task's open frames have seen */
-    uint32_t credit;   /* how many more short tasks to clock for the current task's timed frames */
+    bool cycles;     /* the clock is the cycle counter */
+    uint32_t traced; /* FRAME_TRACED or 0 */
+    uint32_t burden; /* ticks of timing, so far, that the current task's open frames have seen */
+    uint32_t reading_cost;
+    uint32_t credit; /* how many more short tasks to clock for the current task's timed frames */
     Frame *last_frame;
     Table edges;  /* a frame's salt plus a key, to the node there */
     Node *home;   /* where tasks hang */
@@ -76,6 +84,7 @@ struct Lane {
     struct pomp_walker *walker; /* of the copy of the library that walks, if one does */
     struct pomp_place start;
 
+    Pause pause;
     Spending spending;
     Chunk *records;
     Node *root;

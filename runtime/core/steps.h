@@ -19,7 +19,7 @@ HOT uint64_t step_time(Lane *lane, unsigned how)
 {
     if (how & STEP_AT_LAST)
         return lane->thread.last;
-    lane->readings++;
+    lane->burden += lane->reading_cost;
     return lane->thread.last = how & STEP_QUICK ? clock_cycles() : clock_read(lane->cycles);
 }
 

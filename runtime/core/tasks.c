@@ -17,7 +17,7 @@ GENERAL pomp_token create(Region *region, RegionPart part, unsigned how)
     uint64_t id = lane_new_id(lane);
     if (frames_open(lane, region, part, how)->state & FRAME_TRACED)
         log_identity(lane, TRACE_TASK_CREATE, id);
-    lane_release(lane);
+    lane_finish(lane);
     return id;
 }
 
@@ -86,7 +86,7 @@ GENERAL void begin_task(Region *region, pomp_token task)
     Frame *frame = push_task(lane, region);
     if (frame)
         tasks_start(lane, frame, frames_schedule(lane, frame), TRACE_TASK_BEGIN, task);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
@@ -109,7 +109,7 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
     frame->credit = lane->credit;
     frame->id = task;
     frame->task_ticks = lane->thread.task_ticks;
-    frame->readings = lane->readings;
+    frame->burden = lane->burden;
     lane->credit = TASK_CREDIT;
     return true;
 }
@@ -131,9 +131,7 @@ HOT bool warm_end_task(Lane *lane, Region *region)
         lane->thread.top = top - 1;
         return true;
     }
-    if (!warm_is_exact(top->state, FRAME_TASK))
-        return warm_end_sample(lane, top);
-    if (!warm_can_close(top) || !warm_read_clock(lane) ||
+    if (!warm_is_exact(top->state, FRAME_TASK) || !warm_can_close(top) || !warm_read_clock(lane) ||
         (lane->traced && !draft_leaves(lane, true, 1)))
         return false;
     lane->thread.task_ticks += (uint64_t)warm_pop_exact(lane, top);
@@ -160,7 +158,7 @@ void pomp_taskgroup_wait(Region *region)
         return;
     if (frames_unwind(lane, region->id, false))
         frames_open_part(lane, region, PART_WAIT, frames_time_if_needed(lane));
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 void pomp_taskgroup_exit(Region *region)
@@ -198,7 +196,7 @@ GENERAL void begin_iteration(Region *region, pomp_token loop)
     Lane *lane = lane_claim();
     if (lane) {
         begin_stretch(lane, region, loop);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }
 
@@ -249,7 +247,7 @@ GENERAL void end_iteration(Region *region)
         end_paced_iteration(lane, frame);
     else if (frame)
         frames_close_down_to(lane, frame);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 void pomp_taskloop_end(Region *region)

@@ -125,7 +125,7 @@ GENERAL pomp_token fork_frame(Region *region)
         frames_open_part(lane, region, PART_FORK, lane->thread.last);
     else
         frames_close_down_to(lane, frame);
-    lane_release(lane);
+    lane_finish(lane);
     return token;
 }
 
@@ -235,7 +235,7 @@ GENERAL void join_frame(Region *region, pomp_token team)
             break;
         }
     }
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 /* The barrier, and a construct that ends the region, are timed because the team is. */

@@ -118,7 +118,7 @@ pomp_token pomp_task_suspend(Region *region)
         return 0;
     Frame *task = find_task(lane, region);
     Suspension *saved = task ? suspend(lane, task) : NULL;
-    lane_release(lane);
+    lane_finish(lane);
     return (uintptr_t)saved;
 }
 
@@ -169,6 +169,6 @@ void pomp_task_resume(Region *region, pomp_token suspended)
     Lane *lane = suspended ? lane_claim() : NULL;
     if (lane) {
         resume(lane, (Suspension *)(uintptr_t)suspended);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }

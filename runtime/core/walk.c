@@ -116,10 +116,10 @@ bool walk_land(Lane *lane)
         return false;
     walker->state = POMP_WALKER_BUSY;
     atomic_signal_fence(memory_order_seq_cst);
-    /* A signal handler may have come just before, and landed or started again. */
+    /* A signal handler may have come just before, and landed. */
     if (lane->walker != walker) {
         walker->state = WALKER_STANDING;
-        return !lane->busy || walk_land(lane);
+        return !lane->busy;
     }
     land_visits(lane, walker->at->open);
     walk_forget(lane, walker);

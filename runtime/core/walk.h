@@ -156,7 +156,7 @@ HOT bool walk_note_call(struct pomp_spot *spot)
  */
 #define WALK_QUICKLY(timed, counted)                                                               \
     __extension__({                                                                                \
-        unsigned state = pomp_walker.state;                                                      \
+        unsigned state = pomp_walker.state;                                                        \
         LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed)           \
         : LIKELY(state == POMP_WALKER_COUNTING)                                                    \
             ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted)))                        \

@@ -23,7 +23,7 @@ HOT bool warm_read_clock(Lane *lane)
 {
     if (UNLIKELY(!lane->cycles))
         return false;
-    lane->readings++;
+    lane->burden += lane->reading_cost;
     lane->thread.last = clock_cycles();
     return true;
 }
@@ -130,26 +130,6 @@ HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, 
     return true;
 }
 
-/* A sampled visit closes the general way, but must not see the time that this takes. */
-HOT bool warm_end_sample(Lane *lane, Frame *frame)
-{
-    if ((frame->state & (FRAME_SAMPLED | FRAME_FINISHED)) != FRAME_SAMPLED)
-        return false;
-    clock_await_instructions();
-    if (warm_read_clock(lane))
-        frame->state |= FRAME_FINISHED;
-    return false;
-}
-
-/* The same as a whole event's first step. */
-HOT void warm_finish_sample(uint64_t key)
-{
-    Lane *lane = walk_claim_frames();
-    if (lane && lane->thread.top->key == key)
-        warm_end_sample(lane, lane->thread.top);
-    warm_done(lane, true);
-}
-
 /* With finished, the frame must be FRAME_FINISHED if it is timed; else it must not be. */
 HOT bool warm_close(Lane *lane, uint64_t key, bool finished)
 {
@@ -160,10 +140,8 @@ HOT bool warm_close(Lane *lane, uint64_t key, bool finished)
         lane->thread.top = top - 1;
         return true;
     }
-    if (!warm_is_exact(top->state ^ (finished ? FRAME_FINISHED : 0), 0))
-        return warm_end_sample(lane, top);
-    if (!warm_can_close(top) || !(finished || warm_read_clock(lane)) ||
-        (lane->traced && !draft_leaves(lane, !finished, 1)))
+    if (!warm_is_exact(top->state ^ (finished ? FRAME_FINISHED : 0), 0) || !warm_can_close(top) ||
+        !(finished || warm_read_clock(lane)) || (lane->traced && !draft_leaves(lane, !finished, 1)))
         return false;
     warm_pop_exact(lane, top);
     return true;

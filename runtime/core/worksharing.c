@@ -35,7 +35,7 @@ GENERAL void enter_frame(Region *region)
         frame->pace = (Pace){.mark = lane->thread.last, .stride = 1};
         frame->state |= FRAME_PACED;
     }
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool step_enter_as(Lane *lane, Region *region, bool in_team, unsigned how)
@@ -111,7 +111,7 @@ GENERAL void leave_with_barrier(Region *region)
     Lane *lane = lane_claim();
     if (lane) {
         close_with_barrier(lane, region);
-        lane_release(lane);
+        lane_finish(lane);
     }
 }
 
@@ -172,7 +172,7 @@ GENERAL void work_done(Region *region)
     Frame *frame = frames_unwind(lane, region->id, false);
     if (frame && (frame->state & FRAME_PACED) && ++frame->pace.since >= frame->pace.stride)
         frames_checkpoint(lane, &frame->pace);
-    lane_release(lane);
+    lane_finish(lane);
 }
 
 HOT bool warm_work_done(Lane *lane, Region *region)

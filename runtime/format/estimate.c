@@ -48,7 +48,8 @@ static bool is_borrowed(const Node *record)
 static void estimate_skipped(const Tree *tree, const Node *record, SnapshotNode *node)
 {
     const Sample *sample = &record->sample;
-    const Costs *costs = &tree->snapshot->image->process->costs;
+    const ProcessRecord *process = tree->snapshot->image->process;
+    const Costs *costs = &process->costs;
     double skipped = (double)(record->visits - record->exact);
     double mean = (double)record->ticks / (double)MAX(record->exact, 1) - costs->inside;
     double spread = mean;
@@ -59,8 +60,9 @@ static void estimate_skipped(const Tree *tree, const Node *record, SnapshotNode 
         spread = variance * share > 0 ? NORMAL_95 * sqrt(variance * share) : 0;
     }
     node->time += skipped * seconds(tree, mean);
-    node->error +=
-        skipped * (seconds(tree, spread) + seconds(tree, CALIBRATION_DOUBT * costs->clock));
+    double overlap = image_has_spot(record) ? process->overlap : 0;
+    node->error += skipped * (seconds(tree, spread) + seconds(tree, overlap) +
+                              seconds(tree, CALIBRATION_DOUBT * costs->clock));
 }
 
 static void estimate_node(const Tree *tree, uint32_t index)
@@ -150,9 +152,10 @@ static double outside_cost(const ProcessRecord *process, const Node *record)
     /* A part shares one of its two readings with its construct. */
     double timed =
         record->part == PART_WHOLE || record->part == PART_CREATE ? costs->timed : costs->timed / 2;
-    return (double)record->exact * MAX(timed - costs->inside, 0) +
-           (double)record->sample.count * timed + (skipped - steps) * costs->counted +
-           (steps > 0 ? steps * process->step_cost : 0);
+    double sampling =
+        image_has_spot(record) ? (double)record->paused : (double)record->sample.count * timed;
+    return (double)record->exact * MAX(timed - costs->inside, 0) + sampling +
+           (skipped - steps) * costs->counted + (steps > 0 ? steps * process->step_cost : 0);
 }
 
 static void estimate_overhead(const Tree *tree, uint32_t index)

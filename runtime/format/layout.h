@@ -48,9 +48,10 @@ typedef struct {
 /* What measuring costs on this machine, in ticks. */
 typedef struct {
     double clock;
-    double timed;   /* added by a timed visit */
-    double inside;  /* the part of that which the visit itself sees */
-    double sampled; /* what a sampled visit to an empty region sees */
+    double timed;  /* added by a timed visit */
+    double inside; /* the part of that which the visit itself sees */
+    double
+        sampled; /* what a sampled visit sees from the end of one event to the start of the next */
     double counted;
 } Costs;
 
@@ -78,7 +79,10 @@ typedef struct {
     uint32_t cpus;
     uint32_t text; /* the offset of these strings: program, host, filter, then the arguments */
     uint32_t argument_count;
-    double step_cost; /* added by a visit that the program counts with no call; from version 2 */
+
+    /* From version 2, in ticks. */
+    double step_cost; /* added by a visit that the program counts with no call */
+    double overlap;   /* of a reading with the work before it, which a visit's time may so lack */
 } ProcessRecord;
 
 typedef struct {
@@ -150,6 +154,7 @@ struct Node {
     int16_t bank;
     uint32_t lenders;
     uint32_t folding_left;
+    uint32_t rehearsals; /* visits since the next sample was due */
     uint64_t unused[2];
     uint64_t reviewed_at;
     uint32_t reviewed_visits;
@@ -164,7 +169,7 @@ struct Node {
     uint64_t head; /* how the trace enters it */
     struct Team *teams;
     uint32_t team_size; /* of an open visit that has no frame */
-    uint64_t padding;
+    uint64_t paused;    /* ticks that its sampled visits spent in the runtime */
     struct pomp_spot spot;
     uint32_t review;   /* timed visits until the budget looks at this node again */
     bool always_timed; /* for its own sake, and a shortcut may do that */
@@ -221,7 +226,7 @@ typedef struct {
     uint32_t credit;
     uint64_t start; /* the clock, less the thread's task_ticks */
     uint32_t weight;
-    uint32_t readings;
+    uint32_t burden;     /* the thread's, when it began */
     uint64_t id;         /* of a task or team */
     uint64_t task_ticks; /* the thread's, when a team or task began */
     union {
@@ -294,8 +299,9 @@ static inline uint64_t pace_end(const Pace *pace)
     return pace->mark + (uint64_t)pace->since * pace->step;
 }
 
-_Static_assert(sizeof(Chunk) == 64 && sizeof(Node) == 384 && offsetof(Node, messages_sent) == 256 &&
-                   sizeof(Team) == 56 && sizeof(Frame) == 88 && sizeof(ThreadRecord) == 72,
+_Static_assert(sizeof(Chunk) == 64 && sizeof(ProcessRecord) <= 192 && sizeof(Node) == 384 &&
+                   offsetof(Node, messages_sent) == 256 && sizeof(Team) == 56 &&
+                   sizeof(Frame) == 88 && sizeof(ThreadRecord) == 72,
                "the run format is laid out for 64-bit machines, and must not change by accident");
 
 #endif

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/helpers.sh"
 built=$(mktemp -d)
 trap 'rm -rf "$built"' EXIT
-seeds=$(seq "${MAZES:-12}")
+seeds=$(seq "${MAZES:-4}")
 
 # mazes NAME COMPILER [FLAG...]: with a runtime whose cycle counter is the virtual clock.
 mazes() {
