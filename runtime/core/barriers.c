@@ -40,7 +40,7 @@ GENERAL void enter(Region *region)
         RegionPart part = is_explicit(region) ? PART_WHOLE : PART_BARRIER;
         lane = lane ? lane : walk_claim_anew(part);
         if (lane)
-            walk_expect(lane, region->id, part);
+            walk_expect(lane, region, part);
     }
     if (!WALK(lane, step_enter(lane, region->id, 0), count_enter(region->id)))
         enter_frame(region);

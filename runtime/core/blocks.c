@@ -6,7 +6,7 @@
 
 GENERAL void open_anyhow(Region *region, unsigned how)
 {
-    Lane *lane = walk_claim(region->id, PART_WHOLE);
+    Lane *lane = walk_claim(region, PART_WHOLE);
     if (!WALK(lane, step_open(lane, region->id, 0), pomp_step_open(region->id)))
         event_open(region, PART_WHOLE, how);
 }

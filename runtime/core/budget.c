@@ -1,7 +1,7 @@
 /*
  * The budget. Each node has a bank of timed visits, which fills as time passes. While there is
- * something in it, every visit is timed. When it is empty, visits are timed at random, about as
- * often as it fills. A thread whose nodes together spend too much slows the filling of them all.
+ * something in it, every visit is timed. When it is empty, visits are timed at random, at most as
+ * often as it would fill, until they have become rare or long. A thread whose nodes together spend too much slows the filling of them all.
  */
 #include "runtime/core/budget.h"
 
@@ -11,15 +11,15 @@
 
 enum {
     BANK_SIZE = 1024,
-    BANK_TO_RESUME = 256,
     EXACT_REVIEW = 64,
     SAMPLED_REVIEW = 8,
     REHEARSALS = 2,
-    AMPLE_SAMPLE = 512,
+    LEAST_SAMPLE = 16,
     LARGEST_THRIFT = 4,
     HOSTING_COST = 3,
     DELAY_FACTOR = 3,
     LONGEST_INTERVAL = 16384,
+    LONGEST_THRIFTY_INTERVAL = 1024,
     LONGEST_STRIDE = 32,
     NODES_SHARING = 2, /* one node may spend this fraction of the budget */
     WINDOW_GAPS = 256,
@@ -53,16 +53,23 @@ static int visit_cost(const Node *node)
     return node->traits & NODE_HAS_PARTS ? 2 : 1;
 }
 
-/* The same for a sampled visit, which is rare enough to find the code cold. */
+/* The same for a sample and its rehearsals, which are rare enough to find the code cold. */
 static double sample_cost(const Node *node)
 {
-    return 24 + 6 * visit_cost(node);
+    if (node->traits & NODE_TEAM)
+        return 128;
+    return node->traits & NODE_HAS_PARTS ? 96 : 48;
 }
 
-/* A node that has a large sample already needs less than its share of the budget. */
-static double thrift(const Node *node)
+/* A node whose mean is known to better than 2% needs less than its share of the budget. */
+static double thrift(const Sample *sample)
 {
-    return MAX(1, MIN((double)node->sample.count / AMPLE_SAMPLE, LARGEST_THRIFT));
+    const double good_enough = 0.02 * 0.02;
+    if (sample->count < LEAST_SAMPLE)
+        return 1;
+    double squared_mean = sample->sum * sample->sum / sample->weight / sample->weight;
+    double variance = (sample->squares / sample->weight - squared_mean) / (double)sample->count;
+    return MAX(1, MIN(good_enough * squared_mean / MAX(variance, 1e-9), LARGEST_THRIFT));
 }
 
 /* The visits before the next sample. No shortcut may take one that folds far. */
@@ -75,7 +82,7 @@ static void set_interval(Lane *lane, Node *node, uint16_t interval)
 {
     bool skipped = node->interval > 1;
     node->interval = interval;
-    *visits_left(node) = 0;
+    *visits_left(node) = node->rehearsals = 0;
     bool leads = node->part == PART_WHOLE || node->part == PART_CREATE;
     node->always_timed = interval <= 1 && leads && !tree_folds_far(node);
     if (interval > 1)
@@ -184,6 +191,33 @@ static void note_delay(const Lane *lane, const Frame *frame, uint32_t visits)
         (float)((usual > 0 ? MIN(elapsed, DELAY_FACTOR * usual) : elapsed) / MAX(visits, 1));
 }
 
+/* What a node has done since its last review, in plain visits that were timed. */
+typedef struct {
+    double earned;
+    double spent;
+    double hosting; /* in one visit */
+    uint32_t visits;
+    bool was_long; /* its last visit, enough to pay for itself whatever other nodes spend */
+} Account;
+
+static uint16_t next_interval(Node *node, const Account *account)
+{
+    double earned = MAX(account->earned, 1e-9);
+    if (node->interval == 1) {
+        earned = account->was_long ? MAX(earned, 2 * EXACT_REVIEW) : earned;
+        node->bank = (int16_t)MAX(0, MIN(node->bank + earned - account->spent, BANK_SIZE));
+        if (node->bank > 0)
+            return 1;
+    } else if (account->was_long || earned > 2 * (1 + account->hosting) * account->visits) {
+        return 1;
+    }
+    double sample = sample_cost(node) / visit_cost(node) + account->hosting;
+    double interval = sample * account->visits / earned;
+    /* The longer the interval, the later a change in the visits is seen. */
+    interval = MAX(interval, MIN(interval * thrift(&node->sample), LONGEST_THRIFTY_INTERVAL));
+    return (uint16_t)MAX(2, MIN(interval, LONGEST_INTERVAL));
+}
+
 void budget_review(Lane *lane, const Frame *frame, uint64_t ticks)
 {
     Node *node = frame->node;
@@ -193,25 +227,19 @@ void budget_review(Lane *lane, const Frame *frame, uint64_t ticks)
     }
     uint64_t now = lane->thread.last;
     double count = node->interval > 1 ? SAMPLED_REVIEW : EXACT_REVIEW;
-    double hosting = (double)node->hosted * HOSTING_COST;
     double cost = visit_cost(node);
-    double sampling = sample_cost(node) / cost;
-    double timed = count * (node->interval > 1 ? sampling : 1) + hosting;
-    lane->spending.spent += timed * cost * process->now.record->costs.timed;
+    Account account = {.hosting = (double)node->hosted * HOSTING_COST / count,
+                       .visits = (uint32_t)tree_visits(node) - node->reviewed_visits,
+                       .was_long = (double)ticks > cost * least_gap()};
+    account.spent = count * ((node->interval > 1 ? sample_cost(node) / cost : 1) + account.hosting);
+    lane->spending.spent += account.spent * cost * process->now.record->costs.timed;
     review_thread(&lane->spending, now);
-    uint32_t visits = (uint32_t)tree_visits(node) - node->reviewed_visits;
-    note_delay(lane, frame, visits);
-
-    /* Long visits pay for themselves, however much the thread's other nodes spend. */
-    double earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
-    earned = MAX(earned, count * MIN((double)ticks / (cost * least_gap()), 2));
-    node->bank = (int16_t)MAX(0, MIN(node->bank + earned - timed, BANK_SIZE));
-    double interval = thrift(node) * (sampling + hosting / count) * visits / MAX(earned, 1e-9);
-    bool exact = node->bank > (node->interval > 1 ? BANK_TO_RESUME : 0);
-    set_interval(lane, node, exact ? 1 : (uint16_t)MAX(2, MIN(interval, LONGEST_INTERVAL)));
+    note_delay(lane, frame, account.visits);
+    account.earned = (double)(now - node->reviewed_at) / (cost * lane->spending.gap);
+    set_interval(lane, node, next_interval(node, &account));
 
     update_guess(node);
-    node->review = exact ? EXACT_REVIEW : SAMPLED_REVIEW;
+    node->review = node->interval == 1 ? EXACT_REVIEW : SAMPLED_REVIEW;
     node->reviewed_at = now;
     node->reviewed_visits = (uint32_t)tree_visits(node);
     node->hosted = 0;

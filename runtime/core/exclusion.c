@@ -84,9 +84,9 @@ HOT bool step_enter(Lane *lane, uint64_t id, unsigned how)
 
 GENERAL void enter_anyhow(Region *region)
 {
-    Lane *lane = walk_claim(region->id, PART_WHOLE);
-    if (lane && pomp_walker.at->guess->id == region->id)
-        walk_expect_part(lane, PART_WAIT);
+    Lane *lane = walk_claim(region, PART_WHOLE);
+    if (lane && walk_lacks_part(region))
+        walk_learn_part(lane, region, PART_WAIT);
     if (!WALK(lane, step_enter(lane, region->id, 0), pomp_step_open_with_part(region->id, 0)))
         enter_frame(region);
 }

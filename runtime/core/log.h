@@ -26,6 +26,7 @@ void log_cpu(Lane *lane);
 HOT void log_commit(Log *log, uint8_t *end)
 {
     log->next = end;
+    __builtin_prefetch(end + LOG_LONGEST_EVENT, 1);
     atomic_signal_fence(memory_order_release);
     log->chunk->used = (uint64_t)(end - (uint8_t *)log->chunk);
 }

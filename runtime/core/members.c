@@ -183,7 +183,7 @@ HOT bool step_arrive(Lane *lane, uint64_t id, unsigned how)
 
 GENERAL void arrive(Region *region)
 {
-    Lane *lane = walk_claim(region->id, PART_BARRIER);
+    Lane *lane = walk_claim(region, PART_BARRIER);
     if (!WALK(lane, step_arrive(lane, region->id, 0), pomp_step_arrive(region->id)))
         arrive_frame(region);
 }

@@ -101,6 +101,8 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
         frame->id = task;
         return true;
     }
+    if (UNLIKELY(node == lane->hidden) && !(host & (FRAME_PACED | FRAME_CLOSING)))
+        return warm_hide(lane, region->id);
     if (UNLIKELY(!node->always_timed || (host & (FRAME_PACED | FRAME_CLOSING))) ||
         !warm_read_clock(lane) ||
         (lane->traced && !draft_enter(lane, true, node, TRACE_TASK_BEGIN, task)))
@@ -131,6 +133,8 @@ HOT bool warm_end_task(Lane *lane, Region *region)
         lane->thread.top = top - 1;
         return true;
     }
+    if (UNLIKELY(top->state == FRAME_HIDDEN))
+        return warm_close(lane, region->id, false);
     if (!warm_is_exact(top->state, FRAME_TASK) || !warm_can_close(top) || !warm_read_clock(lane) ||
         (lane->traced && !draft_leaves(lane, true, 1)))
         return false;

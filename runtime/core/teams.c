@@ -185,8 +185,9 @@ HOT struct pomp_spot *count_fork(uint64_t id, pomp_token *token)
 }
 
 /* A step can fork only once the guess has its fork, a ring of teams, and a lasting one. */
-GENERAL void prepare_to_fork(Lane *lane, Node *node)
+GENERAL void prepare_to_fork(Lane *lane, Region *region)
 {
+    Node *node = walk_node(pomp_walker.at->guess);
     if (!node->teams || node->team_size == LASTING_TEAM_IN_USE)
         return;
     if (!node->spot.token) {
@@ -198,16 +199,15 @@ GENERAL void prepare_to_fork(Lane *lane, Node *node)
         node->spot.token = (uintptr_t)team;
         atomic_store_explicit(&team->id, 0, memory_order_release);
     }
-    walk_expect_part(lane, PART_FORK);
+    walk_learn_part(lane, region, PART_FORK);
 }
 
 GENERAL pomp_token fork_team(Region *region)
 {
     pomp_token token = 0;
-    Lane *lane = walk_claim(region->id, PART_WHOLE);
-    if (lane && UNLIKELY(!pomp_walker.at->guess->partner) &&
-        pomp_walker.at->guess->id == region->id)
-        prepare_to_fork(lane, walk_node(pomp_walker.at->guess));
+    Lane *lane = walk_claim(region, PART_WHOLE);
+    if (lane && walk_lacks_part(region))
+        prepare_to_fork(lane, region);
     return WALK(lane, step_fork(lane, region->id, 0, &token), count_fork(region->id, &token))
                ? token
                : fork_frame(region);

@@ -106,7 +106,9 @@ static Node *recursion_target(Node *parent, const Node *model)
 static Node *make_node(Lane *lane, Node *parent, const Node *model, uint64_t path)
 {
     /* Teams hold the threads' trees together, so no filter applies to them. */
-    if (model->region->filtered && !(model->traits & (NODE_TEAM | NODE_BORROWED)))
+    bool of_team = (model->traits & (NODE_TEAM | NODE_BORROWED)) ||
+                   ((parent->traits & NODE_TEAM) && parent->region == model->region);
+    if (model->region->filtered && !of_team)
         return lane->hidden;
     Node *node = store_lane_record(lane, sizeof(Node));
     if (!node)

@@ -2,6 +2,7 @@
 #include "runtime/core/walk.h"
 
 #include "runtime/core/frames.h"
+#include "runtime/core/store.h"
 #include "runtime/core/teams.h"
 
 _Thread_local struct pomp_walker pomp_walker;
@@ -55,20 +56,63 @@ Lane *walk_claim_anew(RegionPart part)
     return lane;
 }
 
-Node *walk_child(Lane *lane, const Node *parent, uint64_t key)
+/* A region that the filter leaves out still has a spot, in a node that no reader sees. */
+static bool is_ghost(const struct pomp_spot *spot)
 {
-    Node *node = table_find(&lane->edges, parent->salt + key);
-    return node && node != lane->hidden && !node->target ? node : NULL;
+    return spot != &walk_nowhere && (walk_node(spot)->traits & NODE_GHOST);
 }
 
-void walk_learn(Lane *lane, uint64_t key)
+static Node *ghost_child(Lane *lane, Node *parent, uint64_t id, RegionPart part)
+{
+    uint64_t path = hash_number(parent->salt + tree_key(id, part) + NODE_GHOST);
+    Node *ghost = table_find(&lane->edges, path);
+    if (ghost || !(ghost = store_lane_record(lane, sizeof *ghost)))
+        return ghost;
+    *ghost = (Node){.record = ghost->record,
+                    .salt = path,
+                    .parent = parent,
+                    .part = (uint16_t)part,
+                    .traits = NODE_GHOST};
+    walk_admit(ghost, id);
+    ghost->spot.left = part == PART_WHOLE ? UINT32_MAX : 0;
+    return table_add(&lane->edges, path, ghost) ? ghost : NULL;
+}
+
+struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPart part)
+{
+    Node *node = NULL;
+    if (is_ghost(&parent->spot)) {
+        /* Other regions in it belong to its parent, and so cannot lead back to it. */
+        if (part != PART_WHOLE && parent->spot.id == region->id)
+            node = ghost_child(lane, parent, region->id, part);
+    } else {
+        node = table_find(&lane->edges, parent->salt + tree_key(region->id, part));
+        /* For a construct that ends its region, see walk_pass. */
+        if (node == lane->hidden)
+            node = part == PART_WHOLE && !(region->flags & POMP_ENDS_REGION)
+                       ? ghost_child(lane, parent, region->id, part)
+                       : NULL;
+    }
+    return node && !node->target ? &node->spot : NULL;
+}
+
+void walk_learn(Lane *lane, Region *region, RegionPart part)
 {
     struct pomp_place *place = pomp_walker.at;
     if (place->open == &walk_nowhere || (place->open->mode & POMP_SPOT_CLOSING))
         return;
-    Node *node = walk_child(lane, walk_node(place->open), key);
-    if (node)
-        place->guess = &node->spot;
+    struct pomp_spot *spot = walk_child(lane, walk_node(place->open), region, part);
+    if (spot)
+        place->guess = spot;
+}
+
+struct pomp_spot *walk_pass(Lane *lane, Region *region)
+{
+    struct pomp_spot *team = walk_open_spot();
+    return (region->flags & POMP_ENDS_REGION) && (team->mode & POMP_SPOT_TEAM) &&
+                   table_find(&lane->edges, walk_node(team)->salt + region->id) == lane->hidden
+               ? team
+               : NULL;
 }
 
 /* Tasks can run only directly in a part or a barrier, so these need no credit. */
@@ -98,7 +142,8 @@ static void land_visits(Lane *lane, const struct pomp_spot *spot)
     if (!(mode & POMP_SPOT_WORKER))
         land_visits(lane, spot->after.open);
     Node *node = walk_node(spot);
-    Frame *frame = frames_push(lane, node, tree_key(spot->id, node->part));
+    uint64_t key = tree_key(spot->id, node->part);
+    Frame *frame = is_ghost(spot) ? frames_hide(lane, key) : frames_push(lane, node, key);
     if (mode & POMP_SPOT_TIMED)
         land_timing(lane, frame, mode);
     if (mode & POMP_SPOT_WORKER)
@@ -134,6 +179,9 @@ void walk_stop(void)
         walk_set_state(WALKER_STANDING);
         return;
     }
+    struct pomp_spot *guess = pomp_walker.at->guess;
+    if (is_ghost(guess) && walk_node(guess)->part == PART_WHOLE)
+        guess->left = UINT32_MAX;
     land_visits(lane, walk_open_spot());
     walk_forget(lane, &pomp_walker);
     lane_release(lane);

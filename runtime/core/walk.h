@@ -59,11 +59,14 @@ bool walk_land(Lane *lane);
 /* Ends the walk of a busy walker, and releases its lane. */
 void walk_stop(void);
 
-/* Makes the guess the spot with this key, if a step could open that. */
-void walk_learn(Lane *lane, uint64_t key);
+/* The spot of a child that a step could open, or null. */
+struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPart part);
 
-/* A child that a step could open, or null. */
-Node *walk_child(Lane *lane, const Node *parent, uint64_t key);
+/* Makes that the guess, if there is one. */
+void walk_learn(Lane *lane, Region *region, RegionPart part);
+
+/* The step for a filtered construct that ends its region: none, as the barrier is then the team's. */
+struct pomp_spot *walk_pass(Lane *lane, Region *region);
 
 /* Like walk_claim, for a thread that does not walk. */
 Lane *walk_claim_anew(RegionPart part);
@@ -79,30 +82,33 @@ HOT Lane *walk_resume(void)
 }
 
 /* Makes sure of the guess. */
-HOT void walk_expect(Lane *lane, uint64_t id, RegionPart part)
+HOT void walk_expect(Lane *lane, Region *region, RegionPart part)
 {
-    if (UNLIKELY(pomp_walker.at->guess->id != id))
-        walk_learn(lane, tree_key(id, part));
+    if (UNLIKELY(pomp_walker.at->guess->id != region->id))
+        walk_learn(lane, region, part);
 }
 
 /* Begins a step that opens this part. It starts a walk if need be. */
-HOT Lane *walk_claim(uint64_t id, RegionPart part)
+HOT Lane *walk_claim(Region *region, RegionPart part)
 {
     Lane *lane = walk_resume();
     if (UNLIKELY(!lane) && !(lane = walk_claim_anew(part)))
         return NULL;
-    walk_expect(lane, id, part);
+    walk_expect(lane, region, part);
     return lane;
 }
 
-/* Makes sure that the guess knows its first part. */
-HOT void walk_expect_part(Lane *lane, RegionPart part)
+/* Whether the guess is right, but has yet to learn its first part. */
+HOT bool walk_lacks_part(Region *region)
+{
+    const struct pomp_spot *whole = pomp_walker.at->guess;
+    return UNLIKELY(!whole->partner) && whole->id == region->id && walk_node(whole)->part == PART_WHOLE;
+}
+
+HOT void walk_learn_part(Lane *lane, Region *region, RegionPart part)
 {
     struct pomp_spot *whole = pomp_walker.at->guess;
-    if (LIKELY(whole->partner) || whole == &walk_nowhere || walk_node(whole)->part != PART_WHOLE)
-        return;
-    Node *node = walk_child(lane, walk_node(whole), tree_key(whole->id, part));
-    whole->partner = node ? &node->spot : NULL;
+    whole->partner = walk_child(lane, walk_node(whole), region, part);
 }
 
 HOT bool walk_end_timed_step(const Lane *lane, bool taken)

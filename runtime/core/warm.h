@@ -70,6 +70,20 @@ HOT Frame *warm_push(Lane *lane, Node *node, uint64_t key, unsigned state)
     return lane->thread.top = frame;
 }
 
+/* Opens the frame of a region that the filter leaves out. */
+HOT bool warm_hide(Lane *lane, uint64_t key)
+{
+    const Frame *parent = lane->thread.top;
+    Frame *frame = lane->thread.top + 1;
+    frame->node = parent->node;
+    frame->key = key;
+    frame->salt = parent->salt;
+    frame->state = FRAME_HIDDEN;
+    atomic_signal_fence(memory_order_release);
+    lane->thread.top = frame;
+    return true;
+}
+
 /* The state of a frame that is opened now and timed exactly. */
 HOT unsigned warm_exact(const Lane *lane)
 {
@@ -105,24 +119,25 @@ HOT int64_t warm_pop_exact(Lane *lane, Frame *frame)
  * A walk pays only if the next events stay on it, as those of tasks and recursion do not. So one
  * starts from just a few of the counted visits, which a loop soon comes to.
  */
-HOT bool warm_would_walk(const Node *node)
+HOT bool warm_would_walk(uint64_t visit)
 {
     enum { VISITS_TO_A_TRY = 32 };
-    return UNLIKELY(node->spot.left % VISITS_TO_A_TRY == 1) && !node->target;
+    return UNLIKELY(visit % VISITS_TO_A_TRY == 1);
 }
 
 /* If type is not TRACE_ENTER, a traced visit starts with an event of that type. */
 HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, uint64_t id)
 {
     Node *node = warm_child(lane, lane->thread.top->salt, key);
-    if (!node || !warm_has_room(lane, 1) || ((how & OPEN_MAY_WALK) && warm_would_walk(node)))
+    if (!node || !warm_has_room(lane, 1) || ((how & OPEN_MAY_WALK) && warm_would_walk(node->spot.left) && !node->target))
         return false;
     if (warm_only_counts(node)) {
         warm_push(lane, node, key, 0);
         return true;
     }
-    if (UNLIKELY(!node->always_timed) || !warm_read_clock(lane) ||
-        (lane->traced && !draft_enter(lane, true, node, type, id)))
+    if (UNLIKELY(!node->always_timed))
+        return node == lane->hidden && !((how & OPEN_MAY_WALK) && warm_would_walk(++node->visits)) && warm_hide(lane, key);
+    if (!warm_read_clock(lane) || (lane->traced && !draft_enter(lane, true, node, type, id)))
         return false;
     if (!(how & OPEN_BRIEF))
         lane->credit = TASK_CREDIT;
@@ -136,7 +151,7 @@ HOT bool warm_close(Lane *lane, uint64_t key, bool finished)
     Frame *top = lane->thread.top;
     if (UNLIKELY(top->key != key))
         return false;
-    if (LIKELY(!top->state)) {
+    if (LIKELY(!(top->state & ~(unsigned)FRAME_HIDDEN))) {
         lane->thread.top = top - 1;
         return true;
     }

@@ -57,8 +57,8 @@ HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 
 GENERAL void enter_anyhow(Region *region)
 {
-    Lane *lane = region->flags & POMP_KEEPS_BARRIER ? NULL : walk_claim(region->id, PART_WHOLE);
-    if (!WALK(lane, step_enter(lane, region, 0), pomp_step_enter_construct(region)))
+    Lane *lane = region->flags & POMP_KEEPS_BARRIER ? NULL : walk_claim(region, PART_WHOLE);
+    if (!WALK(lane, step_enter(lane, region, 0), pomp_step_enter_construct(region) || walk_pass(lane, region)))
         enter_frame(region);
 }
 
@@ -127,8 +127,8 @@ GENERAL void leave_anyhow(Region *region)
 {
     Lane *lane = walk_resume();
     if (lane && (region->flags & POMP_ENDS_REGION))
-        walk_expect(lane, region->id, PART_BARRIER);
-    if (WALK(lane, step_leave(lane, region, 0), pomp_step_exit_construct(region)))
+        walk_expect(lane, region, PART_BARRIER);
+    if (WALK(lane, step_leave(lane, region, 0), pomp_step_exit_construct(region) || walk_pass(lane, region)))
         return;
     if (pomp_walk_has_flags(region, 0))
         event_close_finished(region);

@@ -109,7 +109,8 @@ typedef enum {
     NODE_TASK = 2,
     NODE_SYNCHRONISES = 4, /* a worksharing construct or barrier, which a trace must keep */
     NODE_HAS_PARTS = 8,
-    NODE_BORROWED = 16 /* on the path to a team that the thread is a worker in; never visited */
+    NODE_BORROWED = 16, /* on the path to a team that the thread is a worker in; never visited */
+    NODE_GHOST = 32 /* of a region that the filter leaves out; never published */
 } NodeTrait;
 
 /* The visits that stand for those which were not timed, each weighted by how many it stands for. */

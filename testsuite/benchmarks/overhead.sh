@@ -2,18 +2,18 @@
 # What measuring adds to each construct and to whole programs, for Opari in each mode and for the
 # other tools that are on PATH: EZTrace (eztrace_cc), Score-P (scorep) and TAU (tau_cc.sh, with
 # TAU_MAKEFILE set). With CC=clang, only Opari is measured.
-# Usage: overhead.sh [all|constructs|programs] [ROUNDS]
-# The variants take turns, and each figure is the median over the rounds for a construct, and the
-# least for a program.
+# Usage: overhead.sh [all|constructs|threads|programs|estimates] [ROUNDS]
+# The variants take turns. docs/performance.md says how each figure is made from the rounds.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
 sources=$root/testsuite/benchmarks/overhead
 cc=${CC:-gcc}
 part=${1:-all}
-rounds=${2:-15}
+rounds=${2:-30}
 longest_seconds=10
-peer_rounds=$(((rounds + 4) / 5))
+layouts=10
+few_rounds=$(((rounds + 4) / 5))
 export PATH="${OPARI_BUILD:-$root/build}/bin:$PATH" OPARI_FLAGS=--strict LC_ALL=C
 unset "${!POMP_@}" "${!OMP_@}"
 export OMP_NUM_THREADS=2 POMP_QUIET=1
@@ -32,14 +32,17 @@ fi
 # Title, tool, and what the command line starts with.
 all_variants=(
     'Plain|plain|'
+    'Plain, again|plain|'
     'Opari, default|opari|'
     'Opari, every visit timed|opari|POMP_BUDGET=0'
     'Opari, trace|opari|POMP_MODE=trace'
     'Opari, trace of every visit|opari|POMP_MODE=trace POMP_BUDGET=0'
+    'Opari, all filtered out|opari|POMP_FILTER=+name=none'
     'Opari, off|opari|POMP_MODE=off'
     'Fortran, default|fortran|'
     'Fortran, every visit timed|fortran|POMP_BUDGET=0'
-    'Fortran, trace|fortran|POMP_MODE=trace'
+    'Fortran, trace of every visit|fortran|POMP_MODE=trace POMP_BUDGET=0'
+    'Fortran, off|fortran|POMP_MODE=off'
     'Score-P, profile|scorep|SCOREP_TOTAL_MEMORY=1G'
     'Score-P, trace|scorep|SCOREP_TOTAL_MEMORY=1G SCOREP_ENABLE_PROFILING=0 SCOREP_ENABLE_TRACING=1'
     'TAU, flat profile|tau|'
@@ -72,16 +75,19 @@ run() {
     return $status
 }
 
-# take_turns NAME ROUNDS PEER-ROUNDS RECORDER: calls RECORDER TITLE NAME after each run.
+# take_turns NAME RECORDER MAIN-TITLES OTHER-ROUNDS [ARGUMENT]: calls RECORDER TITLE NAME after each
+# run. Variants whose titles do not match the expression run only in the first rounds.
 take_turns() {
-    local round variant title tool prefix
-    for ((round = 0; round < $2; round++)); do
+    local round variant title tool prefix program
+    for ((round = 0; round < rounds; round++)); do
         for variant in "${all_variants[@]}"; do
             IFS='|' read -r title tool prefix <<<"$variant"
-            [[ -x $tool/$1 ]] || continue
-            [[ $tool == plain || $tool == opari || $tool == fortran ]] || ((round < $3)) || continue
-            if run "$prefix" "$folder/$tool/$1"; then
-                "$4" "$title" "$1"
+            program=$tool/$1.$((round % layouts))
+            [[ -x $program ]] || program=$tool/$1
+            [[ -x $program ]] || continue
+            [[ $title =~ $3 ]] || ((round < $4)) || continue
+            if run "$prefix" "$folder/$program ${5:-}"; then
+                "$2" "$title" "$1"
             else
                 echo "$title: $1 failed, or took over $longest_seconds s" >&2
             fi
@@ -89,66 +95,71 @@ take_turns() {
     done
 }
 
-# EZTrace also catches the plain batches, in libgomp, so it is compared with the Plain row. It
-# records no atomics.
+# tabulate HEADING FIGURE CELL [AWK-OPTION...]: see overhead/table.awk.
+tabulate() {
+    awk -F'|' -v heading="$1" -v figure_kind="$2" -v cell_kind="$3" "${@:4}" -f "$sources/table.awk"
+}
+
+# EZTrace also catches the plain batches, in libgomp, so its rows are left to be compared with the
+# Plain row. It records no atomics.
 record_constructs() {
-    [[ $1 != Plain ]] || cp out plain-out
-    awk -v title="$1" 'NR == FNR { plain[$1] = $2; next }
-        !($1 in plain) || title ~ /^EZ/ && $1 == "atomic" || title ~ /^(EZ|TAU)/ && $1 ~ /user/ { next }
-        { print title "|" $1 "|" (title == "Plain" ? $2 : title ~ /^EZ/ ? $2 + $3 - plain[$1] : $3) }
-    ' plain-out out
+    awk -v title="$1" 'title ~ /^EZ/ && $1 == "atomic" || title ~ /^(EZ|TAU)/ && $1 == "user" { next }
+        { print title "|" $1 "|" (title == "Plain" ? $3 : title ~ /^EZ/ ? $3 + $4 : $4) "|" $2 }' out
 }
 
 record_time() {
     echo "$1|$2|$microseconds"
 }
 
-# tabulate HEADING QUANTILE CELL: a row for each title and a column for each name, from lines of
-# title|name|value. CELL is an awk expression of value, plain (the first row's) and per_event.
-tabulate() {
-    awk -F'|' -v heading="$1" -v quantile="$2" '
-        function figure(title, name) { return values[title, name, int(quantile * (counts[title, name] - 1))] }
-        function cell(value, plain, per_event, is_plain) { return '"$3"' }
-        !($1 in seen) { seen[$1]; titles[++rows] = $1 }
-        !($2 in seen) && $2 != "clock" { seen[$2]; names[++columns] = $2 }
-        {
-            for (i = counts[$1, $2]++; i > 0 && values[$1, $2, i - 1] > $3 + 0; i--)
-                values[$1, $2, i] = values[$1, $2, i - 1]
-            values[$1, $2, i] = $3 + 0
-        }
-        END {
-            clock = figure("Plain", "clock")
-            printf "\n%s%s\n%-27s", heading, clock ? " (a reading takes " clock " ns)" : "", ""
-            for (c = 1; c <= columns; c++) printf " %10s", names[c]
-            for (r = 1; r <= rows; r++) {
-                printf "\n%-27s", titles[r]
-                for (c = 1; c <= columns; c++) {
-                    events = names[c] ~ /parallel|for|critical|task/ ? 4 : 2
-                    printf " %10s", (titles[r], names[c]) in counts ? cell(figure(titles[r], names[c]),
-                        figure("Plain", names[c]), events * clock, r == 1) : "-"
-                }
-            }
-            print ""
-        }'
+# The nanoseconds in a visit, as a report gives them with the overhead taken out.
+record_visits() {
+    opari report --compensate --format json scratch/pomp-* | jq -r --arg title "$1" '.regions[]
+        | select(.kind | test("^(user|critical|task|for|parallel)$"))
+        | [$title, if .name == "" then .kind else .name end, .time / .visits * 1e9] | join("|")'
 }
 
-build_fortran_constructs() {
-    [[ $cc == gcc ]] && command -v gfortran >/dev/null || return 0
-    mkdir fortran
-    gfortran -O2 -fopenmp -DBATCH='"plain"' -c "$sources/constructs.F90" -o fortran/plain.o
-    opari-fc -O2 -fopenmp -DBATCH='"measured"' -c "$sources/constructs.F90" -o fortran/measured.o
-    opari-cc gcc -O2 -fopenmp "$sources/fortran.c" driver.o fortran/*.o -o fortran/constructs
+# build_layout NUMBER: where code lies moves a figure by up to 10 ns, so the rounds go through
+# several layouts, with different padding before the plain functions and the measured ones.
+build_layout() {
+    local plain=$(($1 * 200)) measured=$(($1 * 344)) source=$sources/constructs.c
+    plain="-O2 -fopenmp -fpatchable-function-entry=$plain,$plain"
+    measured="-O2 -fopenmp -fpatchable-function-entry=$measured,$measured"
+    # shellcheck disable=SC2086 # several flags
+    {
+        "$cc" $plain -c "$source" -o layout.o
+        "$cc" $measured -DMEASURED "$source" driver.o layout.o -o "plain/constructs.$1"
+        opari-cc "$cc" $measured -DMEASURED "$source" driver.o layout.o -o "opari/constructs.$1"
+        [[ -d fortran ]] || return 0
+        gfortran $plain -DBATCH='"plain"' -c "$sources/constructs.F90" -o fortran/plain.o
+        opari-fc $measured -DBATCH='"measured"' -c "$sources/constructs.F90" -o fortran/measured.o
+        opari-cc gcc -O2 -fopenmp "$sources/fortran.c" driver.o fortran/*.o -o "fortran/constructs.$1"
+    }
+}
+
+build_constructs() {
+    local layout
+    [[ ! -f driver.o ]] || return 0
+    "$cc" -O2 -fopenmp -c "$sources"/{driver,constructs}.c
+    build "$sources/constructs.c" -DMEASURED "$folder"/{driver,constructs}.o
+    [[ $cc != gcc ]] || ! command -v gfortran >/dev/null || mkdir fortran
+    for ((layout = 0; layout < layouts; layout++)); do
+        build_layout $layout
+    done
 }
 
 compare_constructs() {
-    "$cc" -O2 -fopenmp -c "$sources"/{driver,constructs}.c
-    build "$sources/constructs.c" -DMEASURED "$folder"/{driver,constructs}.o
-    build_fortran_constructs
-    take_turns constructs "$rounds" "$peer_rounds" record_constructs >figures
-    tabulate 'Nanoseconds that a plain visit takes, and that each tool adds' 0.5 \
-        'sprintf("%.1f", value)' <figures
-    tabulate 'Readings of the clock added to each event' 0.5 \
-        'is_plain ? events " events" : sprintf("%.2f", value / per_event)' <figures
+    build_constructs
+    take_turns constructs record_constructs '^(Plain|Opari|Fortran)' "$few_rounds" >figures
+    tabulate 'Nanoseconds that a plain visit takes, and that each tool adds' mean nanoseconds -v only=quiet <figures
+    tabulate 'Readings of the clock added to each event' mean readings -v only=quiet <figures
+    tabulate 'The same, while other work shared the core' mean readings -v only=shared <figures
+}
+
+compare_threads() {
+    build_constructs
+    take_turns constructs record_constructs '^(Plain|Opari)' 0 two |
+        tabulate 'Nanoseconds beside a second process or thread that does the same, and in a team of two' \
+            median nanoseconds
 }
 
 compare_programs() {
@@ -156,14 +167,21 @@ compare_programs() {
     for source in "$root"/samples/{jacobi/jacobi,mandelbrot/mandelbrot,histogram/histogram,stages/stages}.c \
         "$sources"/{fibonacci,queens,stencil,atomics}.c; do
         build "$source"
-        take_turns "$(basename "$source" .c)" $(((rounds + 2) / 3)) 1 record_time
-    done | tabulate 'Run time on two threads, as a multiple of the plain time' 0 \
-        'is_plain ? sprintf("%.0f ms", value / 1000) : sprintf("%.2f", value / plain)'
+        take_turns "$(basename "$source" .c)" record_time '^Plain|default' $(((rounds + 9) / 10))
+    done | tabulate 'Run time on two threads, as a multiple of the plain time' paired ratio
     build "$sources/start.c"
-    take_turns start $((2 * rounds)) "$peer_rounds" record_time |
-        tabulate 'Milliseconds added by start and exit (for Plain, its time)' 0 \
-            'sprintf("%.1f", (is_plain ? value : value - plain) / 1000)'
+    take_turns start record_time '^(Plain|Opari)' "$few_rounds" |
+        tabulate 'Milliseconds added by start and exit (for Plain, its time)' quartile milliseconds
 }
 
-[[ $part == programs ]] || compare_constructs
-[[ $part == constructs ]] || compare_programs
+compare_estimates() {
+    local all_variants=('Every visit timed|opari|POMP_BUDGET=0' 'Estimated|opari|')
+    mkdir -p opari && opari-cc "$cc" -O2 -fopenmp "$sources/alike.c" -o opari/alike
+    take_turns alike record_visits . 0 |
+        tabulate 'Nanoseconds in a visit, compensated' quartile nanoseconds
+}
+
+[[ $part =~ ^(all|constructs|threads|programs|estimates)$ ]] || { echo "no such part: $part" >&2 && exit 2; }
+for each in constructs threads programs estimates; do
+    [[ $part != all && $part != "$each" ]] || "compare_$each"
+done

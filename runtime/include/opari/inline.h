@@ -20,8 +20,8 @@
 
 /* GCC holds OpenMP's names for these to be constant too. It then calls them only for the library.
  */
-extern __attribute__((__const__, __nothrow__)) int pomp_thread_number(void);
-extern __attribute__((__const__, __nothrow__)) int pomp_team_size(void);
+extern __attribute__((__const__, __nothrow__, __noplt__)) int pomp_thread_number(void);
+extern __attribute__((__const__, __nothrow__, __noplt__)) int pomp_team_size(void);
 #define POMP_ASK(name) name
 #else
 /*

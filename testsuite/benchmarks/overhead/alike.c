@@ -1,8 +1,6 @@
-/*
- * Regions whose visits are alike, of several lengths and kinds. Each construct is alone on its line
- * with a comment that names it. The work is a chain of multiplications, or a pass over an array.
+/* Regions whose visits are alike. The work is a chain of multiplications, or a pass over an array.
  */
-enum { TURNS = 1, WORK_IN_A_TURN = 16000000, CELLS = 2048 };
+enum { WORK_IN_A_REGION = 16000000, CELLS = 2048 };
 
 static unsigned long state = 1;
 static float cells[CELLS];
@@ -24,7 +22,7 @@ static __attribute__((noinline)) void pass(int length)
 }
 
 #define PRAGMA(text) _Pragma(#text)
-#define VISITS(length) for (int visit = 0; visit < WORK_IN_A_TURN / (length); visit++)
+#define VISITS(length) for (int visit = 0; visit < WORK_IN_A_REGION / (length); visit++)
 #define USER(name, work, length)                                                                   \
     VISITS(length)                                                                                 \
     {                                                                                              \
@@ -53,22 +51,20 @@ static void constructs(void)
     VISITS(200)
 #pragma omp task
     chain(200);
-#pragma omp taskwait
 
     VISITS(800)
 #pragma omp for
     for (int once = 0; once < 1; once++)
         chain(800);
+
+    VISITS(800)
+#pragma omp parallel num_threads(1)
+    chain(800);
 }
 
 int main(void)
 {
-    for (int turn = 0; turn < TURNS; turn++) {
-        user_regions();
-        constructs();
-        VISITS(800)
-#pragma omp parallel num_threads(1)
-        chain(800);
-    }
+    user_regions();
+    constructs();
     return 0;
 }

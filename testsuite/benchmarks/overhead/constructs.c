@@ -72,7 +72,16 @@ static void user(int visits)
     }
 }
 
-void (*const BATCHES[])(int) = {parallel, loop, barrier, critical, atomic, task, user};
+static void parallel_of_two(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp parallel num_threads(2)
+        NOTHING();
+    }
+}
+
+void (*const BATCHES[])(int) = {parallel, loop, barrier, critical,
+                                atomic,   task, user,    parallel_of_two};
 
 #ifdef MEASURED
 void in_team(int threads, void (*body)(void))

@@ -59,6 +59,22 @@ test_counted_steps_match_frames() {
     done
 }
 
+test_filtered_steps_match_frames() {
+    local seed filter
+    for seed in $seeds; do
+        for filter in -name=left,-kind=for,-kind=task -kind=critical,-kind=single,-kind=barrier,-kind=atomic,-kind=parallel; do
+            measure_trace POMP_FILTER=$filter "$built/free" "$seed" 1 300 land >counts
+            results >wanted
+            measure_trace POMP_FILTER=$filter "$built/free" "$seed" 1 300 >counts
+            results | diff - wanted | head
+            measure POMP_FILTER=$filter POMP_BUDGET=0 "$built/called" "$seed" 1 3000 land >counts
+            results | cut -d ' ' -f 1-4 >wanted
+            measure POMP_FILTER=$filter "$built/inlined" "$seed" 1 3000 >counts
+            results | cut -d ' ' -f 1-4 | diff - wanted | head
+        done
+    done
+}
+
 test_teams_of_two_are_counted_exactly() {
     local seed program
     for seed in $seeds; do
