@@ -30,7 +30,9 @@ HOT bool step_enter(Lane *lane, uint64_t id, unsigned how)
 
 HOT struct pomp_spot *count_enter(uint64_t id)
 {
-    return pomp_step_enter_barrier(id, walk_open_spot()->id != id);
+    if (walk_open_spot()->id != id)
+        return pomp_step_open(id);
+    return pomp_walk_is_in(id, POMP_SPOT_BASE, 0) ? walk_into_barrier(id, 0) : NULL;
 }
 
 GENERAL void enter(Region *region)

@@ -1,7 +1,8 @@
 /*
  * The budget. Each node has a bank of timed visits, which fills as time passes. While there is
  * something in it, every visit is timed. When it is empty, visits are timed at random, at most as
- * often as it would fill, until they have become rare or long. A thread whose nodes together spend too much slows the filling of them all.
+ * often as it would fill, until they have become rare or long. A thread whose nodes together spend
+ * too much slows the filling of them all.
  */
 #include "runtime/core/budget.h"
 

@@ -6,19 +6,13 @@
 
 typedef void (*Call)(void);
 
-#define PAIR(opening, closing) (Call) pomp_##opening, (Call)pomp_##closing
-#define ENTER_EXIT(construct) PAIR(construct##_enter, construct##_exit)
-#define BEGIN_END(construct) PAIR(construct##_begin, construct##_end)
-
-/* Those of opari/inline.h, as the dynamic linker has bound them. */
-static const Call inlined_calls[] = {
-    PAIR(begin, end),     BEGIN_END(section),   BEGIN_END(master),
-    BEGIN_END(masked),    ENTER_EXIT(atomic),   ENTER_EXIT(flush),
-    ENTER_EXIT(for),      ENTER_EXIT(sections), ENTER_EXIT(single),
-    BEGIN_END(single),    ENTER_EXIT(critical), BEGIN_END(critical),
-    ENTER_EXIT(ordered),  BEGIN_END(ordered),   ENTER_EXIT(barrier),
-    BEGIN_END(parallel),  BEGIN_END(task),      BEGIN_END(task_create),
-    ENTER_EXIT(taskwait), (Call)pomp_work_done, PAIR(parallel_fork, parallel_join)};
+/* Those of opari/inline.h, as the dynamic linker has bound them, and the call that makes tokens. */
+static const Call inlined_calls[] = {(Call)pomp_begin,          (Call)pomp_end,
+                                     (Call)pomp_atomic_enter,   (Call)pomp_atomic_exit,
+                                     (Call)pomp_critical_enter, (Call)pomp_critical_begin,
+                                     (Call)pomp_critical_end,   (Call)pomp_critical_exit,
+                                     (Call)pomp_barrier_enter,  (Call)pomp_barrier_exit,
+                                     (Call)pomp_parallel_begin, (Call)pomp_parallel_fork};
 
 bool inlining_is_safe(void)
 {

@@ -50,13 +50,13 @@ static Node *worker_node(Lane *lane, const Team *team)
 static bool begin_as_worker(Lane *lane, Region *region, pomp_token token, int number, int size)
 {
     Team *team = team_of(token);
-    if (token & TOKEN_TIMED)
+    if (token & POMP_TOKEN_TIMED)
         __builtin_prefetch(team);
     frames_close_all(lane);
     Node *node = worker_node(lane, team);
     if (UNLIKELY(node == lane->hidden)) {
         frames_hide(lane, region->id);
-    } else if (token & TOKEN_TIMED) {
+    } else if (token & POMP_TOKEN_TIMED) {
         uint64_t id = team->id;
         Frame *frame =
             frames_follow(lane, node, region->id, team->state, team->weight, lane_now(lane));
@@ -68,9 +68,8 @@ static bool begin_as_worker(Lane *lane, Region *region, pomp_token token, int nu
     } else {
         lane->pause.start = 0;
         walk_start(lane);
-        pomp_walker.team = token;
-        return walk_end_counted_step(
-            pomp_walk_into(&node->spot, POMP_SPOT_TEAM | POMP_SPOT_WORKER));
+        lane->team = token;
+        return walk_end_counted_step(pomp_walk_into(&node->spot, SPOT_TEAM | SPOT_WORKER));
     }
     return false;
 }
@@ -80,6 +79,12 @@ static Lane *claim_for_member(pomp_token token, int number)
     if (token && number > 0)
         return lane_claim_slowly((uint32_t)number, forking_path(team_of(token))->thread);
     return lane_claim_slowly(0, SNAPSHOT_NONE);
+}
+
+/* A program that inlines the call gives no number for a counted team. */
+static bool is_forker(const Lane *lane, pomp_token token, int number)
+{
+    return number < 0 ? forking_path(team_of(token))->thread == lane->thread.index : number == 0;
 }
 
 GENERAL void begin_frame(Region *region, pomp_token team, int thread_number, int team_size)
@@ -93,7 +98,7 @@ GENERAL void begin_frame(Region *region, pomp_token team, int thread_number, int
     if (UNLIKELY(!team)) {
         frames_tidy(lane);
         frames_hide(lane, region->id);
-    } else if (thread_number == 0) {
+    } else if (is_forker(lane, team, thread_number)) {
         begin_as_forker(lane, region, team_size);
     } else if (begin_as_worker(lane, region, team, thread_number, team_size)) {
         return;
@@ -131,21 +136,38 @@ HOT bool step_begin(Lane *lane, uint64_t id, int size, unsigned how)
     return true;
 }
 
-/* Teaches a worker's closing barrier which counted team comes next. */
+/* The forking thread leaves its fork. A worker goes straight on from its last closing barrier. */
 HOT struct pomp_spot *count_begin(Lane *lane, uint64_t id, pomp_token token)
 {
+    const unsigned worker = SPOT_TEAM | SPOT_WORKER;
+    const struct pomp_spot *barrier = walk_open_spot();
+    if (LIKELY(!(barrier->mode & SPOT_CLOSING)))
+        return pomp_step_close(id, 0, POMP_SPOT_PART);
+    if (UNLIKELY(!barrier->partner) ||
+        UNLIKELY((walk_node(barrier)->token ^ token) << (64 - TOKEN_GENERATION_SHIFT)) ||
+        UNLIKELY(walk_team_of(barrier)->mode != (POMP_SPOT_COUNTED | worker)) ||
+        !pomp_walk_may_open(barrier->partner, id))
+        return NULL;
+    lane->team = token;
+    return pomp_walk_into(barrier->partner, worker);
+}
+
+/* Makes a worker's next counted team the partner of its closing barrier. */
+static void expect_team(Lane *lane, pomp_token token)
+{
     struct pomp_spot *barrier = walk_open_spot();
-    if ((barrier->mode & POMP_SPOT_CLOSING) && token && !(token & TOKEN_TIMED)) {
+    if ((barrier->mode & SPOT_CLOSING) && token && !(token & POMP_TOKEN_TIMED)) {
         Node *node = table_find(&lane->edges, team_key(team_of(token)));
         barrier->partner = node && node != lane->hidden ? &node->spot : NULL;
-        barrier->token = token;
+        walk_node(barrier)->token = token;
     }
-    return pomp_step_begin_team(id, token);
 }
 
 GENERAL void begin(Region *region, pomp_token team, int thread_number, int team_size)
 {
     Lane *lane = walk_resume();
+    if (lane)
+        expect_team(lane, team);
     if (!WALK(lane, step_begin(lane, region->id, team_size, 0),
               count_begin(lane, region->id, team)))
         begin_frame(region, team, thread_number, team_size);
@@ -154,7 +176,7 @@ GENERAL void begin(Region *region, pomp_token team, int thread_number, int team_
 void pomp_parallel_begin(Region *region, pomp_token team, int thread_number, int team_size)
 {
     if (!WALK_QUICKLY(step_begin(walk_lane(), region->id, team_size, STEP_QUICK),
-                      pomp_step_begin_team(region->id, team)))
+                      count_begin(walk_lane(), region->id, team)))
         begin(region, team, thread_number, team_size);
 }
 
@@ -173,24 +195,33 @@ GENERAL void arrive_frame(Region *region)
     lane_finish(lane);
 }
 
+HOT struct pomp_spot *count_arrive(uint64_t id)
+{
+    struct pomp_spot *open = pomp_walker.at->open;
+    if (open->mode & SPOT_CLOSING)
+        return open;
+    return pomp_walk_is_in(id, POMP_SPOT_BASE | SPOT_WORKER, SPOT_TEAM)
+               ? walk_into_barrier(id, SPOT_CLOSING)
+               : NULL;
+}
+
 HOT bool step_arrive(Lane *lane, uint64_t id, unsigned how)
 {
-    const unsigned closing = POMP_SPOT_PART | POMP_SPOT_CLOSING;
+    const unsigned closing = POMP_SPOT_PART | SPOT_CLOSING;
     if (walk_open_spot()->mode == (POMP_SPOT_TIMED | closing))
         return true;
-    return step_is_in(id, POMP_SPOT_BASE, POMP_SPOT_TEAM) && step_follow(lane, id, closing, how);
+    return step_is_in(id, POMP_SPOT_BASE, SPOT_TEAM) && step_follow(lane, id, closing, how);
 }
 
 GENERAL void arrive(Region *region)
 {
     Lane *lane = walk_claim(region, PART_BARRIER);
-    if (!WALK(lane, step_arrive(lane, region->id, 0), pomp_step_arrive(region->id)))
+    if (!WALK(lane, step_arrive(lane, region->id, 0), count_arrive(region->id)))
         arrive_frame(region);
 }
 
 void pomp_parallel_end(Region *region)
 {
-    if (!WALK_QUICKLY(step_arrive(walk_lane(), region->id, STEP_QUICK),
-                      pomp_step_arrive(region->id)))
+    if (!WALK_QUICKLY(step_arrive(walk_lane(), region->id, STEP_QUICK), count_arrive(region->id)))
         arrive(region);
 }

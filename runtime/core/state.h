@@ -83,6 +83,7 @@ struct Lane {
     Log log;
     struct pomp_walker *walker; /* of the copy of the library that walks, if one does */
     struct pomp_place start;
+    pomp_token team; /* of the latest counted team that the thread began as a worker */
 
     Pause pause;
     Spending spending;

@@ -18,10 +18,16 @@ bool team_has_ended(const Frame *frame)
 {
     const Team *team = frame->team;
     if (team->lasting)
-        return __atomic_load_n(&team->node->spot.token, __ATOMIC_RELAXED) >>
-                   POMP_GENERATION_SHIFT !=
+        return __atomic_load_n(&team->node->token, __ATOMIC_RELAXED) >> TOKEN_GENERATION_SHIFT !=
                frame->id;
-    return team->release || (team->id ^ frame->id) << POMP_GENERATION_SHIFT;
+    return team->release || (team->id ^ frame->id) << TOKEN_GENERATION_SHIFT;
+}
+
+/* A new generation tells the workers that their team has ended. */
+HOT void end_counted_team(Node *node)
+{
+    __atomic_store_n(&node->token, node->token + ((pomp_token)1 << TOKEN_GENERATION_SHIFT),
+                     __ATOMIC_RELAXED);
 }
 
 /* The time is not 0. */
@@ -40,7 +46,7 @@ void team_leave(Lane *lane, const Frame *frame, uint64_t time)
         if (timed && team->release)
             team->unsettled--;
     } else if (team->lasting) {
-        pomp_walk_end_team(&team->node->spot);
+        end_counted_team(team->node);
         team->node->team_size = 0;
     } else {
         release_workers(team, timed ? frame->team_size - 1 : 0, MAX(time, 1));
@@ -58,7 +64,7 @@ void team_land(Lane *lane, Frame *frame)
     /* Recursion could now come to this node again, and must not share the token. */
     node->spot.partner = NULL;
     node->team_size = LASTING_TEAM_IN_USE;
-    team_enter(lane, frame, team_of(node->spot.token), 0, FRAME_TEAM);
+    team_enter(lane, frame, team_of(node->token), 0, FRAME_TEAM);
 }
 
 HOT bool is_free(const Team *team)
@@ -100,7 +106,7 @@ HOT pomp_token hand_over(Lane *lane, Team *team, uint32_t state, uint32_t weight
     team->weight = weight;
     atomic_store_explicit(&team->id, id, memory_order_release);
     atomic_store_explicit(&team->release, 0, memory_order_release);
-    return id << POMP_GENERATION_SHIFT | (uintptr_t)team | (state ? TOKEN_TIMED : 0);
+    return id << TOKEN_GENERATION_SHIFT | (uintptr_t)team | (state ? POMP_TOKEN_TIMED : 0);
 }
 
 static pomp_token lead_team(Lane *lane, Frame *frame, Team *team)
@@ -171,16 +177,16 @@ HOT bool step_fork(Lane *lane, uint64_t id, unsigned how, pomp_token *token)
         return false;
     *token = hand_over(lane, team, FRAME_EXACT | lane->traced, 0);
     whole->team_size = 1;
-    step_into(whole, now, POMP_SPOT_TEAM);
+    step_into(whole, now, SPOT_TEAM);
     step_into(fork, now, POMP_SPOT_PART);
     return true;
 }
 
 HOT struct pomp_spot *count_fork(uint64_t id, pomp_token *token)
 {
-    struct pomp_spot *whole = pomp_step_open_with_part(id, POMP_SPOT_TEAM);
+    struct pomp_spot *whole = pomp_step_open_with_part(id, SPOT_TEAM);
     if (whole)
-        *token = whole->token;
+        *token = walk_node(whole)->token;
     return whole;
 }
 
@@ -190,13 +196,13 @@ GENERAL void prepare_to_fork(Lane *lane, Region *region)
     Node *node = walk_node(pomp_walker.at->guess);
     if (!node->teams || node->team_size == LASTING_TEAM_IN_USE)
         return;
-    if (!node->spot.token) {
+    if (!node->token) {
         Team *team = store_lane_record(lane, sizeof(Team));
         if (!team)
             return;
         team->node = node;
         team->lasting = true;
-        node->spot.token = (uintptr_t)team;
+        node->token = (uintptr_t)team;
         atomic_store_explicit(&team->id, 0, memory_order_release);
     }
     walk_learn_part(lane, region, PART_FORK);
@@ -242,7 +248,7 @@ GENERAL void join_frame(Region *region, pomp_token team)
 HOT bool step_join_with(Lane *lane, Node *whole, Node *construct, pomp_token token, unsigned how)
 {
     Node *barrier = walk_node(walk_open_spot());
-    if (UNLIKELY(whole->spot.mode != (POMP_SPOT_TIMED | POMP_SPOT_TEAM)) ||
+    if (UNLIKELY(whole->spot.mode != (POMP_SPOT_TIMED | SPOT_TEAM)) ||
         UNLIKELY(whole->teams != team_of(token)) || !step_can_close(whole))
         return false;
     uint64_t now = step_time(lane, how);
@@ -257,13 +263,26 @@ HOT bool step_join_with(Lane *lane, Node *whole, Node *construct, pomp_token tok
     return true;
 }
 
+HOT struct pomp_spot *count_join(pomp_token token)
+{
+    const struct pomp_spot *barrier = pomp_walker.at->open;
+    if (!LIKELY(barrier->mode & SPOT_CLOSING))
+        return NULL;
+    struct pomp_spot *team = walk_team_of(barrier);
+    if (!LIKELY(team->mode == (POMP_SPOT_COUNTED | SPOT_TEAM)) ||
+        !LIKELY(walk_node(team)->token == token))
+        return NULL;
+    end_counted_team(walk_node(team));
+    return pomp_walk_to(team, &team->after);
+}
+
 HOT bool step_join(Lane *lane, pomp_token token, unsigned how)
 {
     const struct pomp_spot *barrier = walk_open_spot();
-    if (UNLIKELY(!(barrier->mode & POMP_SPOT_CLOSING)))
+    if (UNLIKELY(!(barrier->mode & SPOT_CLOSING)))
         return false;
     const struct pomp_spot *parent = barrier->after.open;
-    if (parent->mode & POMP_SPOT_TEAM)
+    if (parent->mode & SPOT_TEAM)
         return step_join_with(lane, walk_node(parent), NULL, token, how);
     return step_join_with(lane, walk_node(parent->after.open), walk_node(parent), token, how);
 }
@@ -271,12 +290,12 @@ HOT bool step_join(Lane *lane, pomp_token token, unsigned how)
 GENERAL void join(Region *region, pomp_token team)
 {
     Lane *lane = walk_resume();
-    if (!WALK(lane, step_join(lane, team, 0), pomp_step_join(team)))
+    if (!WALK(lane, step_join(lane, team, 0), count_join(team)))
         join_frame(region, team);
 }
 
 void pomp_parallel_join(Region *region, pomp_token team)
 {
-    if (!WALK_QUICKLY(step_join(walk_lane(), team, STEP_QUICK), pomp_step_join(team)))
+    if (!WALK_QUICKLY(step_join(walk_lane(), team, STEP_QUICK), count_join(team)))
         join(region, team);
 }

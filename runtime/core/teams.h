@@ -4,11 +4,12 @@
 
 #include "runtime/core/tree.h"
 
-enum { TOKEN_TIMED = 1 };
+/* A token has POMP_TOKEN_TIMED, a Team's address, and from this bit up a count of teams. */
+enum { TOKEN_GENERATION_SHIFT = 48 };
 
 HOT Team *team_of(pomp_token token)
 {
-    const pomp_token address = ((pomp_token)1 << POMP_GENERATION_SHIFT) - RECORD_ALIGNMENT;
+    const pomp_token address = ((pomp_token)1 << TOKEN_GENERATION_SHIFT) - RECORD_ALIGNMENT;
     return (Team *)(uintptr_t)(token & address);
 }
 
@@ -29,7 +30,7 @@ HOT void team_enter(Lane *lane, Frame *frame, Team *team, uint64_t id, unsigned 
 /* The same for a worker whose team is only counted. */
 HOT void team_enter_counted(Lane *lane, Frame *frame, pomp_token token)
 {
-    team_enter(lane, frame, team_of(token), token >> POMP_GENERATION_SHIFT,
+    team_enter(lane, frame, team_of(token), token >> TOKEN_GENERATION_SHIFT,
                FRAME_TEAM | FRAME_WORKER);
 }
 

@@ -27,7 +27,7 @@ static unsigned base_mode(const Lane *lane, const Frame *frame, const Node *node
     if (frame->key != node->spot.id || (timing && timing != (FRAME_EXACT | lane->traced)))
         return POMP_SPOT_BASE;
     return POMP_SPOT_BASE | (timing ? POMP_SPOT_TIMED : POMP_SPOT_COUNTED) |
-           (frame->state & FRAME_TEAM ? POMP_SPOT_TEAM : 0U);
+           (frame->state & FRAME_TEAM ? SPOT_TEAM : 0U);
 }
 
 void walk_start(Lane *lane)
@@ -99,7 +99,7 @@ struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPar
 void walk_learn(Lane *lane, Region *region, RegionPart part)
 {
     struct pomp_place *place = pomp_walker.at;
-    if (place->open == &walk_nowhere || (place->open->mode & POMP_SPOT_CLOSING))
+    if (place->open == &walk_nowhere || (place->open->mode & SPOT_CLOSING))
         return;
     struct pomp_spot *spot = walk_child(lane, walk_node(place->open), region, part);
     if (spot)
@@ -109,7 +109,7 @@ void walk_learn(Lane *lane, Region *region, RegionPart part)
 struct pomp_spot *walk_pass(Lane *lane, Region *region)
 {
     struct pomp_spot *team = walk_open_spot();
-    return (region->flags & POMP_ENDS_REGION) && (team->mode & POMP_SPOT_TEAM) &&
+    return (region->flags & POMP_ENDS_REGION) && (team->mode & SPOT_TEAM) &&
                    table_find(&lane->edges, walk_node(team)->salt + region->id) == lane->hidden
                ? team
                : NULL;
@@ -130,7 +130,7 @@ static void land_timing(Lane *lane, Frame *frame, unsigned mode)
     frame->state = FRAME_EXACT | lane->traced |
                    (mode & (POMP_SPOT_PART | SPOT_FOLLOWS) ? FRAME_FOLLOWS : 0U) |
                    (mode & SPOT_FINISHED ? FRAME_FINISHED : 0U);
-    if (!is_brief(node) && !(mode & POMP_SPOT_TEAM))
+    if (!is_brief(node) && !(mode & SPOT_TEAM))
         lane->credit = TASK_CREDIT;
 }
 
@@ -139,18 +139,18 @@ static void land_visits(Lane *lane, const struct pomp_spot *spot)
     unsigned mode = spot->mode;
     if (mode & POMP_SPOT_BASE)
         return;
-    if (!(mode & POMP_SPOT_WORKER))
+    if (!(mode & SPOT_WORKER))
         land_visits(lane, spot->after.open);
     Node *node = walk_node(spot);
     uint64_t key = tree_key(spot->id, node->part);
     Frame *frame = is_ghost(spot) ? frames_hide(lane, key) : frames_push(lane, node, key);
     if (mode & POMP_SPOT_TIMED)
         land_timing(lane, frame, mode);
-    if (mode & POMP_SPOT_WORKER)
-        team_enter_counted(lane, frame, lane->walker->team);
-    else if (mode & POMP_SPOT_TEAM)
+    if (mode & SPOT_WORKER)
+        team_enter_counted(lane, frame, lane->team);
+    else if (mode & SPOT_TEAM)
         team_land(lane, frame);
-    if (mode & POMP_SPOT_CLOSING)
+    if (mode & SPOT_CLOSING)
         team_close_with(frame);
 }
 

@@ -12,7 +12,13 @@
 #include "runtime/core/tree.h"
 
 /* The rest of a spot's modes. They stand for the FrameState bits of the same names. */
-enum { SPOT_FOLLOWS = 0x100, SPOT_FINISHED = 0x200 };
+enum {
+    SPOT_TEAM = 16,
+    SPOT_WORKER = 32,
+    SPOT_CLOSING = 64,
+    SPOT_FOLLOWS = 128,
+    SPOT_FINISHED = 256
+};
 
 /* A guess that is never right, and where a thread is that does not walk. */
 extern struct pomp_spot walk_nowhere;
@@ -47,6 +53,20 @@ HOT void walk_set_state(unsigned state)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+/* The team that a closing barrier ends, through the construct that may lie between. */
+HOT struct pomp_spot *walk_team_of(const struct pomp_spot *barrier)
+{
+    struct pomp_spot *parent = barrier->after.open;
+    return parent->mode & SPOT_TEAM ? parent : parent->after.open;
+}
+
+/* A construct's barrier is counted whenever the construct is, whatever the gate says. */
+HOT struct pomp_spot *walk_into_barrier(uint64_t id, unsigned mode)
+{
+    struct pomp_spot *spot = pomp_walker.at->guess;
+    return LIKELY(spot->id == id) ? pomp_walk_into(spot, POMP_SPOT_PART | mode) : NULL;
+}
+
 /* Gives a new node its spot. */
 void walk_admit(Node *node, uint64_t id);
 
@@ -65,7 +85,8 @@ struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPar
 /* Makes that the guess, if there is one. */
 void walk_learn(Lane *lane, Region *region, RegionPart part);
 
-/* The step for a filtered construct that ends its region: none, as the barrier is then the team's. */
+/* The step for a filtered construct that ends its region: none, as the barrier is then the team's.
+ */
 struct pomp_spot *walk_pass(Lane *lane, Region *region);
 
 /* Like walk_claim, for a thread that does not walk. */
@@ -102,7 +123,8 @@ HOT Lane *walk_claim(Region *region, RegionPart part)
 HOT bool walk_lacks_part(Region *region)
 {
     const struct pomp_spot *whole = pomp_walker.at->guess;
-    return UNLIKELY(!whole->partner) && whole->id == region->id && walk_node(whole)->part == PART_WHOLE;
+    return UNLIKELY(!whole->partner) && whole->id == region->id &&
+           walk_node(whole)->part == PART_WHOLE;
 }
 
 HOT void walk_learn_part(Lane *lane, Region *region, RegionPart part)
@@ -163,10 +185,10 @@ HOT bool walk_note_call(struct pomp_spot *spot)
 #define WALK_QUICKLY(timed, counted)                                                               \
     __extension__({                                                                                \
         unsigned state = pomp_walker.state;                                                        \
-        LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed)           \
-        : LIKELY(state == POMP_WALKER_COUNTING)                                                    \
-            ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted)))                        \
-            : state == POMP_WALKER_SILENT;                                                         \
+        LIKELY(state == POMP_WALKER_COUNTING) \
+            ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted))) \
+        : LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed) \
+            : state == POMP_WALKER_SILENT; \
     })
 
 HOT void walk_forget(Lane *lane, struct pomp_walker *walker)

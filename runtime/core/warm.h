@@ -129,14 +129,16 @@ HOT bool warm_would_walk(uint64_t visit)
 HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, uint64_t id)
 {
     Node *node = warm_child(lane, lane->thread.top->salt, key);
-    if (!node || !warm_has_room(lane, 1) || ((how & OPEN_MAY_WALK) && warm_would_walk(node->spot.left) && !node->target))
+    if (!node || !warm_has_room(lane, 1) ||
+        ((how & OPEN_MAY_WALK) && warm_would_walk(node->spot.left) && !node->target))
         return false;
     if (warm_only_counts(node)) {
         warm_push(lane, node, key, 0);
         return true;
     }
     if (UNLIKELY(!node->always_timed))
-        return node == lane->hidden && !((how & OPEN_MAY_WALK) && warm_would_walk(++node->visits)) && warm_hide(lane, key);
+        return node == lane->hidden &&
+               !((how & OPEN_MAY_WALK) && warm_would_walk(++node->visits)) && warm_hide(lane, key);
     if (!warm_read_clock(lane) || (lane->traced && !draft_enter(lane, true, node, type, id)))
         return false;
     if (!(how & OPEN_BRIEF))

@@ -38,17 +38,35 @@ GENERAL void enter_frame(Region *region)
     lane_finish(lane);
 }
 
+HOT bool has_flags(const struct pomp_region *region, unsigned flags)
+{
+    return (region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER)) == flags;
+}
+
+HOT struct pomp_spot *count_enter(const struct pomp_region *region)
+{
+    const unsigned team = POMP_SPOT_COUNTED | SPOT_TEAM;
+    const struct pomp_place *place = pomp_walker.at;
+    if (has_flags(region, 0))
+        return pomp_step_open(region->id);
+    /* One that ends its region is counted whenever the team is. */
+    return has_flags(region, POMP_ENDS_REGION) && LIKELY((place->open->mode & team) == team) &&
+                   pomp_walk_may_open(place->guess, region->id)
+               ? pomp_walk_into(place->guess, 0)
+               : NULL;
+}
+
 HOT bool step_enter_as(Lane *lane, Region *region, bool in_team, unsigned how)
 {
-    if (pomp_walk_has_flags(region, 0))
+    if (has_flags(region, 0))
         return step_open(lane, region->id, how);
-    return pomp_walk_has_flags(region, POMP_ENDS_REGION) && in_team &&
+    return has_flags(region, POMP_ENDS_REGION) && in_team &&
            step_follow(lane, region->id, SPOT_FOLLOWS, how);
 }
 
 HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 {
-    const unsigned team = POMP_SPOT_TIMED | POMP_SPOT_TEAM;
+    const unsigned team = POMP_SPOT_TIMED | SPOT_TEAM;
     bool in_team = (walk_open_spot()->mode & team) == team;
     return (region->flags & POMP_STARTS_REGION) && in_team
                ? step_enter_as(lane, region, true, how | STEP_AT_LAST)
@@ -58,14 +76,13 @@ HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 GENERAL void enter_anyhow(Region *region)
 {
     Lane *lane = region->flags & POMP_KEEPS_BARRIER ? NULL : walk_claim(region, PART_WHOLE);
-    if (!WALK(lane, step_enter(lane, region, 0), pomp_step_enter_construct(region) || walk_pass(lane, region)))
+    if (!WALK(lane, step_enter(lane, region, 0), count_enter(region) || walk_pass(lane, region)))
         enter_frame(region);
 }
 
 static void enter(Region *region)
 {
-    if (!WALK_QUICKLY(step_enter(walk_lane(), region, STEP_QUICK),
-                      pomp_step_enter_construct(region)))
+    if (!WALK_QUICKLY(step_enter(walk_lane(), region, STEP_QUICK), count_enter(region)))
         enter_anyhow(region);
 }
 
@@ -115,12 +132,22 @@ GENERAL void leave_with_barrier(Region *region)
     }
 }
 
+HOT struct pomp_spot *count_leave(const struct pomp_region *region)
+{
+    if (has_flags(region, 0))
+        return pomp_step_close(region->id, 0, 0);
+    return has_flags(region, POMP_ENDS_REGION) && pomp_walk_is_in(region->id, 0, 0) &&
+                   LIKELY(pomp_walker.at->open->after.open->mode & SPOT_TEAM)
+               ? walk_into_barrier(region->id, SPOT_CLOSING)
+               : NULL;
+}
+
 HOT bool step_leave(Lane *lane, Region *region, unsigned how)
 {
-    if (pomp_walk_has_flags(region, 0))
+    if (has_flags(region, 0))
         return step_close_finished(lane, region->id, how);
     return step_is_in(region->id, 0, SPOT_FOLLOWS) &&
-           step_follow(lane, region->id, POMP_SPOT_PART | POMP_SPOT_CLOSING, how);
+           step_follow(lane, region->id, POMP_SPOT_PART | SPOT_CLOSING, how);
 }
 
 GENERAL void leave_anyhow(Region *region)
@@ -128,9 +155,9 @@ GENERAL void leave_anyhow(Region *region)
     Lane *lane = walk_resume();
     if (lane && (region->flags & POMP_ENDS_REGION))
         walk_expect(lane, region, PART_BARRIER);
-    if (WALK(lane, step_leave(lane, region, 0), pomp_step_exit_construct(region) || walk_pass(lane, region)))
+    if (WALK(lane, step_leave(lane, region, 0), count_leave(region) || walk_pass(lane, region)))
         return;
-    if (pomp_walk_has_flags(region, 0))
+    if (has_flags(region, 0))
         event_close_finished(region);
     else
         leave_with_barrier(region);
@@ -138,8 +165,7 @@ GENERAL void leave_anyhow(Region *region)
 
 static void leave(Region *region)
 {
-    if (!WALK_QUICKLY(step_leave(walk_lane(), region, STEP_QUICK),
-                      pomp_step_exit_construct(region)))
+    if (!WALK_QUICKLY(step_leave(walk_lane(), region, STEP_QUICK), count_leave(region)))
         leave_anyhow(region);
 }
 

@@ -110,7 +110,7 @@ typedef enum {
     NODE_SYNCHRONISES = 4, /* a worksharing construct or barrier, which a trace must keep */
     NODE_HAS_PARTS = 8,
     NODE_BORROWED = 16, /* on the path to a team that the thread is a worker in; never visited */
-    NODE_GHOST = 32 /* of a region that the filter leaves out; never published */
+    NODE_GHOST = 32     /* of a region that the filter leaves out; never published */
 } NodeTrait;
 
 /* The visits that stand for those which were not timed, each weighted by how many it stands for. */
@@ -171,6 +171,8 @@ struct Node {
     struct Team *teams;
     uint32_t team_size; /* of an open visit that has no frame */
     uint64_t paused;    /* ticks that its sampled visits spent in the runtime */
+    /* Of a counted team: its token. Of a worker's closing barrier: that of the team after it. */
+    pomp_token token;
     struct pomp_spot spot;
     uint32_t review;   /* timed visits until the budget looks at this node again */
     bool always_timed; /* for its own sake, and a shortcut may do that */

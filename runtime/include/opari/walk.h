@@ -24,19 +24,15 @@
                                      __nothrow__, __no_instrument_function__))
 #define POMP_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-/* Bits of pomp_spot.mode, which describes the spot's open visit. */
+/* Bits of pomp_spot.mode, which describes the spot's open visit. The library has more. */
 enum {
     POMP_SPOT_COUNTED = 1,
     POMP_SPOT_TIMED = 2,
     POMP_SPOT_BASE = 4, /* open before the walk began, so no step may close it */
-    POMP_SPOT_PART = 8, /* a construct's fork, wait or barrier, which has the construct's id */
-    POMP_SPOT_TEAM = 16,
-    POMP_SPOT_WORKER = 32,
-    POMP_SPOT_CLOSING = 64 /* the barrier that ends a team */
+    POMP_SPOT_PART = 8  /* a construct's fork, wait or barrier, which has the construct's id */
 };
 
-/* A team's token has a count of its region's teams from this bit up. */
-enum { POMP_GENERATION_SHIFT = 48 };
+enum { POMP_TOKEN_TIMED = 1 };
 
 struct pomp_place {
     struct pomp_spot *open;
@@ -44,9 +40,7 @@ struct pomp_place {
 };
 
 struct pomp_spot {
-    /* Of a team or critical: its first part. Of a closing barrier: the worker's next team. */
-    struct pomp_spot *partner;
-    pomp_token token; /* of the team that this spot, or else its partner, stands for */
+    struct pomp_spot *partner; /* of a critical: its wait */
     struct pomp_place inside;
     struct pomp_place after;
     pomp_uint64 id;
@@ -58,11 +52,11 @@ struct pomp_spot {
 /* Values of pomp_walker.state. The library has more, in which every event is a call. */
 enum { POMP_WALKER_COUNTING = 1, POMP_WALKER_SILENT = 2, POMP_WALKER_BUSY = 3 };
 
+/* Like the others it has no gaps, which -fpack-struct would close. */
 struct pomp_walker {
-    volatile unsigned state;
     struct pomp_place *at;
     const unsigned char *gate; /* not 0 while no region may open; other threads write it */
-    pomp_token team;           /* of the latest team that the thread began as a worker */
+    volatile unsigned state;
 };
 
 /* Both are missing under another library, which only the function's address can show. */
@@ -130,13 +124,6 @@ POMP_STEP struct pomp_spot *pomp_step_open_with_part(pomp_uint64 id, unsigned mo
     return spot;
 }
 
-/* A construct's barrier is counted whenever the construct is, whatever the gate says. */
-POMP_STEP struct pomp_spot *pomp_step_open_barrier(pomp_uint64 id, unsigned mode)
-{
-    struct pomp_spot *spot = pomp_walker.at->guess;
-    return POMP_LIKELY(spot->id == id) ? pomp_walk_into(spot, POMP_SPOT_PART | mode) : 0;
-}
-
 POMP_STEP struct pomp_spot *pomp_step_close(pomp_uint64 id, unsigned ignored, unsigned mode)
 {
     struct pomp_spot *open = pomp_walker.at->open;
@@ -147,96 +134,6 @@ POMP_STEP struct pomp_spot *pomp_step_close(pomp_uint64 id, unsigned ignored, un
 POMP_STEP struct pomp_spot *pomp_step_stay(pomp_uint64 id)
 {
     return pomp_walk_is_in(id, POMP_SPOT_BASE, 0) ? pomp_walker.at->open : 0;
-}
-
-POMP_STEP int pomp_walk_has_flags(const struct pomp_region *region, unsigned flags)
-{
-    return (region->flags & (POMP_ENDS_REGION | POMP_KEEPS_BARRIER)) == flags;
-}
-
-POMP_STEP struct pomp_spot *pomp_step_enter_construct(const struct pomp_region *region)
-{
-    const unsigned team = POMP_SPOT_COUNTED | POMP_SPOT_TEAM;
-    const struct pomp_place *place = pomp_walker.at;
-    if (pomp_walk_has_flags(region, 0))
-        return pomp_step_open(region->id);
-    /* One that ends its region is counted whenever the team is. */
-    return pomp_walk_has_flags(region, POMP_ENDS_REGION) &&
-                   POMP_LIKELY((place->open->mode & team) == team) &&
-                   pomp_walk_may_open(place->guess, region->id)
-               ? pomp_walk_into(place->guess, 0)
-               : 0;
-}
-
-POMP_STEP struct pomp_spot *pomp_step_exit_construct(const struct pomp_region *region)
-{
-    if (pomp_walk_has_flags(region, 0))
-        return pomp_step_close(region->id, 0, 0);
-    return pomp_walk_has_flags(region, POMP_ENDS_REGION) && pomp_walk_is_in(region->id, 0, 0) &&
-                   POMP_LIKELY(pomp_walker.at->open->after.open->mode & POMP_SPOT_TEAM)
-               ? pomp_step_open_barrier(region->id, POMP_SPOT_CLOSING)
-               : 0;
-}
-
-POMP_STEP struct pomp_spot *pomp_step_enter_barrier(pomp_uint64 id, int is_explicit)
-{
-    if (is_explicit)
-        return pomp_step_open(id);
-    return pomp_walk_is_in(id, POMP_SPOT_BASE, 0) ? pomp_step_open_barrier(id, 0) : 0;
-}
-
-/* The team that a closing barrier ends, through the construct that may lie between. */
-POMP_STEP struct pomp_spot *pomp_walk_team_of(const struct pomp_spot *barrier)
-{
-    struct pomp_spot *parent = barrier->after.open;
-    return parent->mode & POMP_SPOT_TEAM ? parent : parent->after.open;
-}
-
-/* The forking thread leaves its fork. A worker goes straight on from its last closing barrier. */
-POMP_STEP struct pomp_spot *pomp_step_begin_team(pomp_uint64 id, pomp_token token)
-{
-    const unsigned worker = POMP_SPOT_TEAM | POMP_SPOT_WORKER;
-    const struct pomp_spot *barrier = pomp_walker.at->open;
-    if (POMP_LIKELY(barrier->mode == (POMP_SPOT_COUNTED | POMP_SPOT_PART)))
-        return pomp_step_close(id, 0, POMP_SPOT_PART);
-    if (!POMP_LIKELY(barrier->mode & POMP_SPOT_CLOSING) || !POMP_LIKELY(barrier->partner) ||
-        (barrier->token ^ token) << (64 - POMP_GENERATION_SHIFT) ||
-        !POMP_LIKELY(pomp_walk_team_of(barrier)->mode == (POMP_SPOT_COUNTED | worker)) ||
-        !pomp_walk_may_open(barrier->partner, id))
-        return 0;
-    pomp_walker.team = token;
-    return pomp_walk_into(barrier->partner, worker);
-}
-
-POMP_STEP struct pomp_spot *pomp_step_arrive(pomp_uint64 id)
-{
-    struct pomp_spot *open = pomp_walker.at->open;
-    if (open->mode & POMP_SPOT_CLOSING)
-        return open;
-    return pomp_walk_is_in(id, POMP_SPOT_BASE | POMP_SPOT_WORKER, POMP_SPOT_TEAM)
-               ? pomp_step_open_barrier(id, POMP_SPOT_CLOSING)
-               : 0;
-}
-
-/* A new generation tells the workers that their team has ended. */
-POMP_STEP void pomp_walk_end_team(struct pomp_spot *team)
-{
-    pomp_token next = team->token + ((pomp_token)1 << POMP_GENERATION_SHIFT);
-    __atomic_store_n(&team->token, next, __ATOMIC_RELAXED);
-}
-
-POMP_STEP struct pomp_spot *pomp_step_join(pomp_token token)
-{
-    const struct pomp_spot *barrier = pomp_walker.at->open;
-    struct pomp_spot *team;
-    if (!POMP_LIKELY(barrier->mode & POMP_SPOT_CLOSING))
-        return 0;
-    team = pomp_walk_team_of(barrier);
-    if (!POMP_LIKELY(team->mode == (POMP_SPOT_COUNTED | POMP_SPOT_TEAM)) ||
-        !POMP_LIKELY(team->token == token))
-        return 0;
-    pomp_walk_end_team(team);
-    return pomp_walk_to(team, &team->after);
 }
 
 #undef POMP_STEP
