@@ -12,6 +12,7 @@
 /* A static executable then links without the loader, which it has no use for. */
 #pragma weak dlopen
 
+/* Copies of different releases keep apart, as their states differ in layout. */
 #define NOTE_NAME "Opari " OPARI_VERSION
 
 static __attribute__((used)) Process own_process __asm__("opari_own_process");

@@ -2,6 +2,7 @@
 #ifndef OPARI_CORE_TEAMS_H
 #define OPARI_CORE_TEAMS_H
 
+#include "runtime/core/lane.h"
 #include "runtime/core/tree.h"
 
 /* A token has POMP_TOKEN_TIMED, a Team's address, and from this bit up a count of teams. */
@@ -12,6 +13,42 @@ HOT Team *team_of(pomp_token token)
     const pomp_token address = ((pomp_token)1 << TOKEN_GENERATION_SHIFT) - RECORD_ALIGNMENT;
     return (Team *)(uintptr_t)(token & address);
 }
+
+/* A new generation tells the workers that their team has ended. */
+HOT void team_end_counted(Node *node)
+{
+    __atomic_store_n(&node->token, node->token + ((pomp_token)1 << TOKEN_GENERATION_SHIFT),
+                     __ATOMIC_RELAXED);
+}
+
+/* The time is not 0. */
+HOT void team_release(Team *team, uint32_t unsettled, uint64_t time)
+{
+    atomic_store_explicit(&team->unsettled, unsettled, memory_order_relaxed);
+    atomic_store_explicit(&team->release, time, memory_order_release);
+}
+
+HOT bool team_is_free(const Team *team)
+{
+    return LIKELY(team->release) && LIKELY(!team->unsettled);
+}
+
+/* Makes a free Team that of a new team, whose identity is the lane's next. */
+HOT pomp_token team_hand_over(Lane *lane, Team *team, uint32_t state, uint32_t weight)
+{
+    uint64_t id = lane_new_id(lane);
+    team->state = state;
+    team->weight = weight;
+    atomic_store_explicit(&team->id, id, memory_order_release);
+    atomic_store_explicit(&team->release, 0, memory_order_release);
+    return id << TOKEN_GENERATION_SHIFT | (uintptr_t)team | (state ? POMP_TOKEN_TIMED : 0);
+}
+
+/* A Team of the node's that no worker needs any more. Null if memory has run out. */
+Team *team_find_free(Lane *lane, Node *node);
+
+/* Whether a step may fork at this node. It needs a ring of teams, and a lasting one of its own. */
+bool team_prepare_steps(Lane *lane, Node *node);
 
 /* Makes a frame that of a team, with FRAME_TEAM and perhaps FRAME_WORKER as its role. */
 HOT void team_enter(Lane *lane, Frame *frame, Team *team, uint64_t id, unsigned role)

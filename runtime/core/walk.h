@@ -85,8 +85,7 @@ struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPar
 /* Makes that the guess, if there is one. */
 void walk_learn(Lane *lane, Region *region, RegionPart part);
 
-/* The step for a filtered construct that ends its region: none, as the barrier is then the team's.
- */
+/* A filtered construct that ends its region moves nowhere, as the barrier is then the team's. */
 struct pomp_spot *walk_pass(Lane *lane, Region *region);
 
 /* Like walk_claim, for a thread that does not walk. */
@@ -185,10 +184,10 @@ HOT bool walk_note_call(struct pomp_spot *spot)
 #define WALK_QUICKLY(timed, counted)                                                               \
     __extension__({                                                                                \
         unsigned state = pomp_walker.state;                                                        \
-        LIKELY(state == POMP_WALKER_COUNTING) \
-            ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted))) \
-        : LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed) \
-            : state == POMP_WALKER_SILENT; \
+        LIKELY(state == POMP_WALKER_COUNTING)                                                      \
+        ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted)))                            \
+        : LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed)         \
+                                         : state == POMP_WALKER_SILENT;                            \
     })
 
 HOT void walk_forget(Lane *lane, struct pomp_walker *walker)

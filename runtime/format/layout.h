@@ -171,7 +171,8 @@ struct Node {
     struct Team *teams;
     uint32_t team_size; /* of an open visit that has no frame */
     uint64_t paused;    /* ticks that its sampled visits spent in the runtime */
-    /* Of a counted team: its token. Of a worker's closing barrier: that of the team after it. */
+    /* Of a counted team: its token. Of a worker's closing barrier: that of its spot's partner,
+     * the team that came next. */
     pomp_token token;
     struct pomp_spot spot;
     uint32_t review;   /* timed visits until the budget looks at this node again */

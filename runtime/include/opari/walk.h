@@ -7,8 +7,8 @@
  * step that finds what it expects moves on. Any other returns null having changed nothing, and the
  * event goes to the library.
  *
- * Compiled programs hold all of this. To change any of it, rename its two symbols: the
- * old programs then make every call.
+ * Compiled programs hold all of this. To change any of it, rename its two symbols, and old programs
+ * will make every call.
  */
 #ifndef OPARI_WALK_H
 #define OPARI_WALK_H
@@ -40,7 +40,7 @@ struct pomp_place {
 };
 
 struct pomp_spot {
-    struct pomp_spot *partner; /* of a critical: its wait */
+    struct pomp_spot *partner; /* of a construct that opens with a part: that part */
     struct pomp_place inside;
     struct pomp_place after;
     pomp_uint64 id;

@@ -62,17 +62,18 @@ static void visit(int kind, Turn turn, void (*each)(Turn))
     land();
 }
 
-static void user_regions(Turn turn)
+static void left(Turn turn)
 {
-    if (turn.shape & 1024) {
 #pragma pomp inst begin(left)
-        visit(USER, turn, alone);
+    visit(USER, turn, alone);
 #pragma pomp inst end(left)
-    } else {
+}
+
+static void right(Turn turn)
+{
 #pragma pomp inst begin(right)
-        visit(USER, turn, alone);
+    visit(USER, turn, alone);
 #pragma pomp inst end(right)
-    }
 }
 
 static void exclusive(Turn turn)
@@ -115,8 +116,7 @@ static void tasks(Turn turn)
 
 static void alone(Turn turn)
 {
-    static void (*const ways[])(Turn) = {user_regions, user_regions, exclusive, exclusive,
-                                         teams,        teams,        tasks};
+    static void (*const ways[])(Turn) = {left, right, exclusive, exclusive, teams, teams, tasks};
     ways[turn.shape % 7](turn);
 }
 
