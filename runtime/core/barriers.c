@@ -21,36 +21,30 @@ GENERAL void enter_frame(Region *region)
     lane_finish(lane);
 }
 
-HOT bool step_enter(Lane *lane, uint64_t id, unsigned how)
+HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 {
-    if (walk_open_spot()->id != id)
-        return step_open(lane, id, how);
-    return step_is_in(id, POMP_SPOT_BASE, 0) && step_follow(lane, id, POMP_SPOT_PART, how);
+    if (step_is_in(region->id, POMP_SPOT_BASE, 0))
+        return step_follow(lane, region->id, POMP_SPOT_PART, how);
+    return is_explicit(region) && step_open(lane, region->id, how);
 }
 
-HOT struct pomp_spot *count_enter(uint64_t id)
+HOT struct pomp_spot *count_enter(Region *region)
 {
-    if (walk_open_spot()->id != id)
-        return pomp_step_open(id);
-    return pomp_walk_is_in(id, POMP_SPOT_BASE, 0) ? walk_into_barrier(id, 0) : NULL;
+    if (pomp_walk_is_in(region->id, POMP_SPOT_BASE, 0))
+        return walk_into_barrier(region->id, 0);
+    return is_explicit(region) ? pomp_step_open(region->id) : NULL;
 }
 
 GENERAL void enter(Region *region)
 {
-    Lane *lane = walk_resume();
-    if (!lane || UNLIKELY(pomp_walker.at->guess->id != region->id)) {
-        RegionPart part = is_explicit(region) ? PART_WHOLE : PART_BARRIER;
-        lane = lane ? lane : walk_claim_anew(part);
-        if (lane)
-            walk_expect(lane, region, part);
-    }
-    if (!WALK(lane, step_enter(lane, region->id, 0), count_enter(region->id)))
+    Lane *lane = walk_claim(region, is_explicit(region) ? PART_WHOLE : PART_BARRIER);
+    if (!WALK(lane, step_enter(lane, region, 0), count_enter(region)))
         enter_frame(region);
 }
 
 void pomp_barrier_enter(Region *region)
 {
-    if (!WALK_QUICKLY(step_enter(walk_lane(), region->id, STEP_QUICK), count_enter(region->id)))
+    if (!WALK_QUICKLY(step_enter(walk_lane(), region, STEP_QUICK), count_enter(region)))
         enter(region);
 }
 

@@ -6,7 +6,7 @@
  */
 #include "runtime/core/budget.h"
 
-#include "runtime/core/clock.h"
+#include "runtime/core/lane.h"
 #include "runtime/core/log.h"
 #include "runtime/core/tree.h"
 
@@ -21,6 +21,7 @@ enum {
     DELAY_FACTOR = 3,
     LONGEST_INTERVAL = 16384,
     LONGEST_THRIFTY_INTERVAL = 1024,
+    LONGEST_UNSEEN = 512, /* visits between two looks at the clock */
     LONGEST_STRIDE = 32,
     NODES_SHARING = 2, /* one node may spend this fraction of the budget */
     WINDOW_GAPS = 256,
@@ -83,7 +84,7 @@ static void set_interval(Lane *lane, Node *node, uint16_t interval)
 {
     bool skipped = node->interval > 1;
     node->interval = interval;
-    *visits_left(node) = node->rehearsals = 0;
+    *visits_left(node) = node->rehearsals = node->stretch_left = 0;
     bool leads = node->part == PART_WHOLE || node->part == PART_CREATE;
     node->always_timed = interval <= 1 && leads && !tree_folds_far(node);
     if (interval > 1)
@@ -105,27 +106,18 @@ void budget_admit(Lane *lane, Node *node)
             set_interval(lane, node, 0);
 }
 
+static void grant_visits(const Lane *lane, Node *node, uint32_t visits)
+{
+    *visits_left(node) = MIN(visits, LONGEST_UNSEEN);
+    node->stretch_left = visits - *visits_left(node);
+    node->checked_at = lane->thread.last;
+}
+
 void budget_draw(Lane *lane, Node *node)
 {
     /* Gaps of random length keep the sample from falling into step with the program. */
     uint64_t random = hash_number(lane->spending.random++) >> 32;
-    *visits_left(node) = (uint32_t)(random * (2U * node->interval - 1) >> 32);
-}
-
-bool budget_samples(Lane *lane, Node *node, uint32_t *weight)
-{
-    uint32_t *left = visits_left(node);
-    if (*left) {
-        --*left;
-        return false;
-    }
-    *weight = 0;
-    if (node->rehearsals++ < REHEARSALS)
-        return true;
-    *weight = node->interval + REHEARSALS;
-    node->rehearsals = 0;
-    budget_draw(lane, node);
-    return true;
+    grant_visits(lane, node, (uint32_t)(random * (2U * node->interval - 1) >> 32));
 }
 
 static void update_guess(Node *node)
@@ -192,6 +184,50 @@ static void note_delay(const Lane *lane, const Frame *frame, uint32_t visits)
         (float)((usual > 0 ? MIN(elapsed, DELAY_FACTOR * usual) : elapsed) / MAX(visits, 1));
 }
 
+static void begin_period(const Lane *lane, Node *node)
+{
+    node->review = node->interval == 1 ? EXACT_REVIEW : SAMPLED_REVIEW;
+    node->reviewed_at = lane->thread.last;
+    node->reviewed_visits = (uint32_t)tree_visits(node);
+    node->hosted = 0;
+}
+
+/* Samples can be thousands of visits apart. If visits slow down between two, some are timed now. */
+static void check_pace(Lane *lane, const Frame *frame)
+{
+    Node *node = frame->node;
+    double elapsed = (double)(lane_now(lane) - node->checked_at);
+    double affordable = 2.0 * EXACT_REVIEW * visit_cost(node) * lane->spending.gap;
+    if (elapsed < MAX(affordable, DELAY_FACTOR * LONGEST_UNSEEN * (double)node->period)) {
+        grant_visits(lane, node, node->stretch_left - 1);
+        return;
+    }
+    note_delay(lane, frame, (uint32_t)tree_visits(node) - node->reviewed_visits);
+    set_interval(lane, node, 1);
+    begin_period(lane, node);
+}
+
+bool budget_samples(Lane *lane, Frame *frame)
+{
+    Node *node = frame->node;
+    uint32_t *left = visits_left(node);
+    if (*left) {
+        --*left;
+        return false;
+    }
+    if (node->stretch_left) {
+        check_pace(lane, frame);
+        return false;
+    }
+    frame->weight = 0;
+    if (node->rehearsals++ < REHEARSALS)
+        return true;
+    frame->weight = node->interval + REHEARSALS;
+    node->rehearsals = 0;
+    budget_draw(lane, node);
+    return true;
+}
+
 /* What a node has done since its last review, in plain visits that were timed. */
 typedef struct {
     double earned;
@@ -240,8 +276,5 @@ void budget_review(Lane *lane, const Frame *frame, uint64_t ticks)
     set_interval(lane, node, next_interval(node, &account));
 
     update_guess(node);
-    node->review = node->interval == 1 ? EXACT_REVIEW : SAMPLED_REVIEW;
-    node->reviewed_at = now;
-    node->reviewed_visits = (uint32_t)tree_visits(node);
-    node->hosted = 0;
+    begin_period(lane, node);
 }

@@ -11,10 +11,11 @@ void budget_admit(Lane *lane, Node *node);
 void budget_draw(Lane *lane, Node *node);
 
 /*
- * Whether this visit to a sampled node is timed. Its weight is the number of visits that it stands
- * for, or 0 if it only warms the code and the processor's predictions for one that does.
+ * Whether this visit to a sampled node is timed. The frame's weight is then the number of visits
+ * that it stands for, or 0 if it only warms the code and the processor's predictions for one that
+ * does.
  */
-bool budget_samples(Lane *lane, Node *node, uint32_t *weight);
+bool budget_samples(Lane *lane, Frame *frame);
 
 /* Adds a sampled visit, or a piece of one. Returns its ticks without those of timing it. */
 uint64_t budget_add_sample(Lane *lane, const Frame *frame, uint64_t ticks);

@@ -50,7 +50,7 @@ unsigned frames_schedule(Lane *lane, Frame *frame)
         node->exact++;
         return FRAME_EXACT | lane->traced;
     }
-    return budget_samples(lane, node, &frame->weight) ? FRAME_SAMPLED : 0;
+    return budget_samples(lane, frame) ? FRAME_SAMPLED : 0;
 }
 
 static int64_t ticks_so_far(const Node *node)

@@ -4,7 +4,7 @@
 
 #include "runtime/core/clock.h"
 
-/* The default model would cost a call. One pointer fits the space that dlopen has to spare. */
+/* The default model would cost a call. With the walker, this fits what dlopen has to spare. */
 extern _Thread_local Lane *current_lane __attribute__((tls_model("initial-exec")));
 
 /* The rest of the values of pomp_walker.state. */

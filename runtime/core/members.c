@@ -116,10 +116,10 @@ HOT bool draft_begin_team(Lane *lane, int size)
     return draft_commit(lane, &draft);
 }
 
-static void log_begin_team(Lane *lane, int size)
+static void log_begin_team(Lane *lane, const Node *whole, int size)
 {
     log_leaves(lane, 1);
-    log_membership(lane, lane->ids, 0, size);
+    log_membership(lane, whole->teams->id, 0, size);
 }
 
 /* Only the thread that forked the team is in its fork. */
@@ -128,10 +128,11 @@ HOT bool step_begin(Lane *lane, uint64_t id, int size, unsigned how)
     if (!step_is_in(id, 0, POMP_SPOT_PART))
         return false;
     Node *fork = walk_node(walk_open_spot());
+    Node *whole = walk_node(fork->spot.after.open);
     uint64_t now = step_time(lane, how);
-    if (!STEP_TRACE(lane, how, draft_begin_team(lane, size), log_begin_team(lane, size)))
+    if (!STEP_TRACE(lane, how, draft_begin_team(lane, size), log_begin_team(lane, whole, size)))
         return false;
-    walk_node(fork->spot.after.open)->team_size = (uint32_t)size;
+    whole->team_size = (uint32_t)size;
     step_out(fork, now);
     return true;
 }

@@ -59,7 +59,7 @@ Lane *walk_claim_anew(RegionPart part)
 /* A region that the filter leaves out still has a spot, in a node that no reader sees. */
 static bool is_ghost(const struct pomp_spot *spot)
 {
-    return spot != &walk_nowhere && (walk_node(spot)->traits & NODE_GHOST);
+    return spot->id && (walk_node(spot)->traits & NODE_GHOST);
 }
 
 static Node *ghost_child(Lane *lane, Node *parent, uint64_t id, RegionPart part)
@@ -87,7 +87,7 @@ struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPar
             node = ghost_child(lane, parent, region->id, part);
     } else {
         node = table_find(&lane->edges, parent->salt + tree_key(region->id, part));
-        /* For a construct that ends its region, see walk_pass. */
+        /* For a construct that ends its region, see walk_passes_over. */
         if (node == lane->hidden)
             node = part == PART_WHOLE && !(region->flags & POMP_ENDS_REGION)
                        ? ghost_child(lane, parent, region->id, part)
@@ -99,20 +99,18 @@ struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPar
 void walk_learn(Lane *lane, Region *region, RegionPart part)
 {
     struct pomp_place *place = pomp_walker.at;
-    if (place->open == &walk_nowhere || (place->open->mode & SPOT_CLOSING))
+    if (!place->open->mode || (place->open->mode & SPOT_CLOSING))
         return;
     struct pomp_spot *spot = walk_child(lane, walk_node(place->open), region, part);
     if (spot)
         place->guess = spot;
 }
 
-struct pomp_spot *walk_pass(Lane *lane, Region *region)
+bool walk_passes_over(Lane *lane, Region *region)
 {
-    struct pomp_spot *team = walk_open_spot();
+    const struct pomp_spot *team = walk_open_spot();
     return (region->flags & POMP_ENDS_REGION) && (team->mode & SPOT_TEAM) &&
-                   table_find(&lane->edges, walk_node(team)->salt + region->id) == lane->hidden
-               ? team
-               : NULL;
+           table_find(&lane->edges, walk_node(team)->salt + region->id) == lane->hidden;
 }
 
 /* Tasks can run only directly in a part or a barrier, so these need no credit. */

@@ -20,7 +20,7 @@ enum {
     SPOT_FINISHED = 256
 };
 
-/* A guess that is never right, and where a thread is that does not walk. */
+/* With no id or mode: a guess that is never right, and where a thread is that does not walk. */
 extern struct pomp_spot walk_nowhere;
 
 /* Whether programs may skip calls: not if another library takes some of them in place of this. */
@@ -85,8 +85,8 @@ struct pomp_spot *walk_child(Lane *lane, Node *parent, Region *region, RegionPar
 /* Makes that the guess, if there is one. */
 void walk_learn(Lane *lane, Region *region, RegionPart part);
 
-/* A filtered construct that ends its region moves nowhere, as the barrier is then the team's. */
-struct pomp_spot *walk_pass(Lane *lane, Region *region);
+/* Whether a construct is filtered out and ends its region. Its barrier is then the team's own. */
+bool walk_passes_over(Lane *lane, Region *region);
 
 /* Like walk_claim, for a thread that does not walk. */
 Lane *walk_claim_anew(RegionPart part);

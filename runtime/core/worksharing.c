@@ -76,7 +76,8 @@ HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 GENERAL void enter_anyhow(Region *region)
 {
     Lane *lane = region->flags & POMP_KEEPS_BARRIER ? NULL : walk_claim(region, PART_WHOLE);
-    if (!WALK(lane, step_enter(lane, region, 0), count_enter(region) || walk_pass(lane, region)))
+    if (!WALK(lane, step_enter(lane, region, 0),
+              count_enter(region) || walk_passes_over(lane, region)))
         enter_frame(region);
 }
 
@@ -155,7 +156,8 @@ GENERAL void leave_anyhow(Region *region)
     Lane *lane = walk_resume();
     if (lane && (region->flags & POMP_ENDS_REGION))
         walk_expect(lane, region, PART_BARRIER);
-    if (WALK(lane, step_leave(lane, region, 0), count_leave(region) || walk_pass(lane, region)))
+    if (WALK(lane, step_leave(lane, region, 0),
+             count_leave(region) || walk_passes_over(lane, region)))
         return;
     if (has_flags(region, 0))
         event_close_finished(region);

@@ -167,6 +167,9 @@ static bool is_between(double value, double least, double most)
 static bool is_sound(const ProcessRecord *process)
 {
     const double most = 1e9;
+    if (process->text >= sizeof *process &&
+        !(is_between(process->step_cost, 0, most) && is_between(process->overlap, 0, most)))
+        return false;
     const Costs *costs = &process->costs;
     return is_between(process->tick_ns, 1 / most, most) && is_between(process->budget, 0, most) &&
            is_between(costs->clock, 0, most) && is_between(costs->timed, 0, most) &&

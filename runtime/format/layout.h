@@ -48,10 +48,9 @@ typedef struct {
 /* What measuring costs on this machine, in ticks. */
 typedef struct {
     double clock;
-    double timed;  /* added by a timed visit */
-    double inside; /* the part of that which the visit itself sees */
-    double
-        sampled; /* what a sampled visit sees from the end of one event to the start of the next */
+    double timed;   /* added by a timed visit */
+    double inside;  /* the part of that which the visit itself sees */
+    double sampled; /* what a sampled visit sees between two events, with no work */
     double counted;
 } Costs;
 
@@ -155,8 +154,9 @@ struct Node {
     int16_t bank;
     uint32_t lenders;
     uint32_t folding_left;
-    uint32_t rehearsals; /* visits since the next sample was due */
-    uint64_t unused[2];
+    uint32_t rehearsals;   /* visits since the next sample was due */
+    uint32_t stretch_left; /* visits before the next sample, beyond those granted so far */
+    uint64_t checked_at;
     uint64_t reviewed_at;
     uint32_t reviewed_visits;
     uint32_t hosted; /* tasks that were clocked for its sake since then */

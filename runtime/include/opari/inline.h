@@ -1,8 +1,8 @@
 /*
  * Bodies of a few POMP calls, for the compiler to inline. Each takes a step of opari/walk.h, or
- * does nothing if nothing is measured, or else calls the library. Under any other library than
- * Opari's, it always calls. No code is made for a body itself: a call that is not inlined is simply
- * a call.
+ * does nothing if nothing is measured, or else calls the library. Unless Opari's library takes all
+ * these calls, it always calls. No code is made for a body itself: one that is not inlined is a
+ * call.
  *
  * A step takes milliseconds to compile, so only constructs that can be as short as a call have one.
  * Only opari/pomp.h includes this.

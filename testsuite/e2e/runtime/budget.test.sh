@@ -49,6 +49,16 @@ test_timing_resumes_when_visits_grow_long() {
     expect_near "$(total time user:tiny)" 20010000000 5 time
 }
 
+test_a_late_change_of_pace_is_seen_between_samples() {
+    local visits time error
+    for visits in 100000 103000 106000 109000; do
+        measure SHORT_VISITS=$visits "$budget" ends_long
+        time=$(total time user:tiny) error=$(total error user:tiny)
+        expect_between "$time" 140000000 201000000 time
+        expect_between 200000000 $((time - error)) $((time + error)) 'the true time'
+    done
+}
+
 test_short_teams_are_sampled_in_a_profile() {
     measure "$budget" teams
     expect_node parallel visits=20000

@@ -114,6 +114,7 @@ test_any_way_of_building_gives_the_same_counts() {
     local ways=('gcc -std=c89 -pedantic-errors' 'g++ -std=c++98 -pedantic-errors' 'clang -Weverything'
         'gcc -Winline -Os' 'gcc -Og' 'gcc -fno-inline' 'gcc -fno-pie -no-pie' 'gcc -static -w' 'gcc -flto'
         'clang -flto' 'gcc -DIN_INLINE_FUNCTION' 'clang -DIN_INLINE_FUNCTION' 'clang -femulated-tls'
+        'clang -Xclang -femulated-tls'
         'gcc --coverage' 'gcc -finstrument-functions' 'clang -finstrument-functions'
         'gcc -fsanitize=undefined -fno-sanitize-recover' 'gcc -fvisibility=hidden -fPIC' 'gcc -fpack-struct'
         'gcc -Dmode=1 -Dstate=2' 'clang -Dmode=1 -Dstate=2')

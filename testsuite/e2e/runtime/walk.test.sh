@@ -89,6 +89,48 @@ test_teams_of_two_are_counted_exactly() {
     done
 }
 
+test_a_construct_that_began_while_off_stays_unrecorded() {
+    cat >off.c <<'END'
+int main(void) {
+#pragma omp parallel num_threads(1)
+    for (int lap = 0; lap < 100000; lap++) {
+        if (lap % 2) {
+#pragma pomp inst off
+        }
+#pragma omp for
+        for (int once = 0; once < 1; once++) {
+#pragma pomp inst on
+        }
+    }
+}
+END
+    opari-cc gcc -O2 -fopenmp off.c -o off
+    local budget
+    for budget in 0 1; do
+        measure POMP_BUDGET=$budget ./off
+        expect_node parallel/for visits=50000
+        expect_node '.*/for/implicit_barrier' visits=50000
+    done
+}
+
+test_tasks_in_a_filtered_construct_leave_nothing_open() {
+    cat >single.c <<'END'
+int main(void) {
+    int total = 0;
+#pragma omp parallel
+    for (int lap = 0; lap < 20000; lap++) {
+#pragma omp single
+#pragma omp task shared(total)
+        total++;
+    }
+}
+END
+    opari-cc gcc -O2 -fopenmp single.c -o single
+    measure POMP_FILTER=-kind=single ./single
+    expect_node parallel/task visits=20000
+    expect_between "$(stat -c %s run/*.pomp)" 1 200000 "the run's size"
+}
+
 test_a_signal_handler_can_come_at_any_instruction() {
     [[ $(uname -m) == x86_64 ]] || return 0
     local flags settings laps

@@ -3,6 +3,8 @@
 #include "scenes.h"
 #include "virtual_clock.h"
 
+#include <stdlib.h>
+
 enum { VISITS = 400000 };
 
 static void tiny(long long nanoseconds)
@@ -43,6 +45,12 @@ static void grows_long(void)
 {
     for (int visit = 0; visit < VISITS; visit++)
         tiny(visit < VISITS / 2 ? 50 : 100000);
+}
+
+static void ends_long(void)
+{
+    for (long visit = -strtol(getenv("SHORT_VISITS"), NULL, 10); visit < 2000; visit++)
+        tiny(visit < 0 ? 0 : 100000);
 }
 
 static void teams(void)
@@ -100,5 +108,5 @@ static void iterations(void)
             spend(10);
 }
 
-SCENES(SCENE(alike), SCENE(rare_long), SCENE(seldom), SCENE(grows_long), SCENE(teams),
-       SCENE(task_tree), SCENE(task_row), SCENE(iterations))
+SCENES(SCENE(alike), SCENE(rare_long), SCENE(seldom), SCENE(grows_long), SCENE(ends_long),
+       SCENE(teams), SCENE(task_tree), SCENE(task_row), SCENE(iterations))

@@ -90,11 +90,19 @@ static void exclusive(Turn turn)
     visit(CRITICAL, turn, alone);
 }
 
+/* For a clause, which is evaluated between a team's fork and its begin. */
+static int size_after_more(Turn turn, int size)
+{
+    if (turn.shape & 2048 && turn.depth < DEEPEST)
+        alone(deeper(turn, 7));
+    return size;
+}
+
 static void teams(Turn turn)
 {
     int size = omp_get_level() == 0 && !turn.in_critical ? threads : 1;
     if (turn.shape & 1024) {
-#pragma omp parallel num_threads(size)
+#pragma omp parallel num_threads(size_after_more(turn, size))
         visit(PARALLEL, turn, together);
         return;
     }
