@@ -149,7 +149,7 @@ build_constructs() {
 
 compare_constructs() {
     build_constructs
-    take_turns constructs record_constructs '^(Plain|Opari|Fortran)' "$few_rounds" >figures
+    take_turns constructs record_constructs . 0 >figures
     tabulate 'Nanoseconds that a plain visit takes, and that each tool adds' mean nanoseconds -v only=quiet <figures
     tabulate 'Readings of the clock added to each event' mean readings -v only=quiet <figures
     tabulate 'The same, while other work shared the core' mean readings -v only=shared <figures

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs that are truncated, damaged, newer, very wide, or of the first format version.
+# Runs that are truncated, damaged, newer, very wide, or of an earlier release.
 # shellcheck source=testsuite/e2e/harness.sh
 source "$(dirname "$0")/../harness.sh"
 # shellcheck source=testsuite/player/play.sh
@@ -67,18 +67,33 @@ test_newer_format_is_refused_by_name() {
     expect_match err 'format version 27.*up to version 2'
 }
 
-# The folder is a trace with nested teams, tasks and estimates, as release 1.0 wrote it. Never make it anew.
-test_format_version_1_still_opens() {
-    expect_status 0 opari report --format json "$HERE/version1"
+# expect_stored_times NAME: a run that an earlier release wrote, and that is never to be made anew.
+expect_stored_times() {
+    expect_status 0 opari report --format json "$HERE/$1"
     expect_equal "$(cat err)" "" "the warnings"
     jq -r '.regions[] | select(.error == 0) | [.kind, .line, .visits, .time] | @tsv' out | sort |
-        diff - "$HERE/version1.tsv"
+        diff - "$HERE/$1.tsv"
+}
+
+# A trace with nested teams, tasks and estimates, from release 1.0.
+test_format_version_1_still_opens() {
+    expect_stored_times version1
     expect_json out '.regions[] | select(.error > 0) | [.kind, .file, .visits]' \
         '["atomic","/src/program.c",2000000]'
     expect_status 0 opari sql --format csv "$HERE/version1" \
         'SELECT count(*), round(sum(self), 6), count(DISTINCT task), count(DISTINCT team) FROM visits'
     expect_equal "$(tail -n 1 out)" 3355,0.150572,48,5
     expect_status 0 opari analyze "$HERE/version1"
+}
+
+# A trace of repeated teams, with visits counted in spots and a wait left open, from release 1.1.
+test_format_version_2_still_opens() {
+    expect_stored_times version2
+    expect_json out '.regions[] | select(.error > 0) | [.kind, .visits]' '["atomic",200000]'
+    expect_status 0 opari sql --format csv "$HERE/version2" \
+        'SELECT count(*), round(sum(self), 6), count(DISTINCT team) FROM visits'
+    expect_equal "$(tail -n 1 out)" 2945,0.025424,80
+    expect_status 0 opari analyze "$HERE/version2"
 }
 
 test_many_ranks_need_few_open_files() {
