@@ -151,9 +151,13 @@ static void on_two_threads(void)
 int main(int argc, char **argv)
 {
     (void)argv;
-    /* A trace starts in small chunks, which a long run would not notice. */
-    measured_batches[ATOMIC](25 * QUICK_VISITS);
-    measured_batches[FOR](25 * QUICK_VISITS);
+    /*
+     * A trace starts in small chunks, which a long run would not notice. The count varies, or the
+     * same construct would pay for the next chunk in every run.
+     */
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    measured_batches[FOR](15 * QUICK_VISITS + (int)(now.tv_nsec % (5 * QUICK_VISITS)));
     measure("clock", read_clock, read_clock, QUICK_VISITS, true);
     if (argc > 1) {
         on_two_threads();
