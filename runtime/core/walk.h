@@ -184,10 +184,10 @@ HOT bool walk_note_call(struct pomp_spot *spot)
 #define WALK_QUICKLY(timed, counted)                                                               \
     __extension__({                                                                                \
         unsigned state = pomp_walker.state;                                                        \
-        LIKELY(state == POMP_WALKER_COUNTING)                                                      \
-        ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted)))                            \
-        : LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed)         \
-                                         : state == POMP_WALKER_SILENT;                            \
+        LIKELY(state == WALKER_TIMING) ? walk_enter_timing() && walk_leave_timing(timed)           \
+        : LIKELY(state == POMP_WALKER_COUNTING)                                                    \
+            ? (pomp_walk_enter(), walk_note_call(pomp_walk_leave(counted)))                        \
+            : state == POMP_WALKER_SILENT;                                                         \
     })
 
 HOT void walk_forget(Lane *lane, struct pomp_walker *walker)
