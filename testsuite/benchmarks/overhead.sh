@@ -13,7 +13,7 @@ part=${1:-all}
 rounds=${2:-30}
 longest_seconds=10
 layouts=10
-few_rounds=$(((rounds + 4) / 5))
+few_rounds=$((rounds < 7 ? rounds : 7))
 export PATH="${OPARI_BUILD:-$root/build}/bin:$PATH" OPARI_FLAGS=--strict LC_ALL=C
 unset "${!POMP_@}" "${!OMP_@}"
 export OMP_NUM_THREADS=2 POMP_QUIET=1
@@ -164,14 +164,15 @@ compare_threads() {
 
 compare_programs() {
     local source
-    for source in "$root"/samples/{jacobi/jacobi,mandelbrot/mandelbrot,histogram/histogram,stages/stages}.c \
-        "$sources"/{fibonacci,queens,stencil,atomics}.c; do
-        build "$source"
-        take_turns "$(basename "$source" .c)" record_time '^Plain|default' $(((rounds + 9) / 10))
-    done | tabulate 'Run time on two threads, as a multiple of the plain time' paired ratio
     build "$sources/start.c"
     take_turns start record_time '^(Plain|Opari)' "$few_rounds" |
         tabulate 'Milliseconds added by start and exit (for Plain, its time)' quartile milliseconds
+    for source in "$root"/samples/{jacobi/jacobi,mandelbrot/mandelbrot,histogram/histogram,stages/stages}.c \
+        "$sources"/{fibonacci,queens,stencil,atomics}.c; do
+        # Where an inner loop happens to lie can change a time by a quarter.
+        build "$source" -falign-loops=64
+        take_turns "$(basename "$source" .c)" record_time '^Plain|default' "$few_rounds"
+    done | tabulate 'Run time on two threads, as a multiple of the plain time' paired ratio
 }
 
 compare_estimates() {
