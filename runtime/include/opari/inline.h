@@ -38,6 +38,14 @@ extern __attribute__((__const__, __nothrow__)) int pomp_team_size(void);
         __attribute__((POMP_BODY_ATTRIBUTES, __always_inline__)) void pomp_##name parameters
 #define POMP_CAN_WALK (__builtin_constant_p(region->id) && pomp_can_walk)
 
+/* If its every use were optimised away, Clang would name the walker but not as thread-local. */
+static __attribute__((__used__, __no_instrument_function__,
+                      __no_profile_instrument_function__)) unsigned
+pomp_keep_thread_local(void)
+{
+    return pomp_walker.state;
+}
+
 /* Clang would call these wherever they stand, so they wait until the library needs them. */
 #define POMP_PUT_OFF(name, routine)                                                                \
     POMP_API int pomp_ask_##name(void) __asm__(#routine);                                          \

@@ -127,6 +127,25 @@ test_any_way_of_building_gives_the_same_counts() {
     done
 }
 
+test_a_file_links_though_none_of_its_steps_is_left() {
+    local way
+    cat >none.c <<'END'
+int main(void) {
+#pragma omp for
+    for (int once = 0; once < 1; once++) {}
+    if (0) {
+#pragma omp barrier
+    }
+}
+END
+    for way in {gcc,clang}' '{-O0,-O1,-O2,-Og,'-O0 -flto','-O2 -flto','-O2 -fuse-ld=gold'}; do
+        # shellcheck disable=SC2086 # a compiler and its flags
+        opari-cc $way -fopenmp none.c -o none
+        measure ./none
+        expect_node for visits=1
+    done
+}
+
 test_off_stops_the_counting_of_another_thread() {
     cat >off.c <<'END'
 #include <omp.h>

@@ -105,7 +105,7 @@ test_offloading_to_the_host() {
 # expect_forks COUNT COMPILER [OPTION]: how many of offload.c's two parallel regions are instrumented.
 expect_forks() {
     opari-cc "${@:2}" -fopenmp -S "$PROGRAMS/offload.c"
-    expect_equal "$(grep -cE '^\s+(call|bl)\s+pomp_parallel_fork' offload.s)" "$1" "forks"
+    expect_equal "$(grep -cE '^\s+(call|bl)\s+\*?pomp_parallel_fork' offload.s)" "$1" "forks"
 }
 
 test_gcc_offloads_only_if_it_has_a_device() {
