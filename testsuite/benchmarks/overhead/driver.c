@@ -157,7 +157,7 @@ int main(int argc, char **argv)
      */
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    measured_batches[FOR](15 * QUICK_VISITS + (int)(now.tv_nsec % (5 * QUICK_VISITS)));
+    measured_batches[FOR](15 * QUICK_VISITS + (int)(now.tv_nsec % (5L * QUICK_VISITS)));
     measure("clock", read_clock, read_clock, QUICK_VISITS, true);
     if (argc > 1) {
         on_two_threads();

@@ -15,9 +15,13 @@ static void step(int number, siginfo_t *information, void *context)
 {
     (void)number;
     (void)information;
-    if (--instructions_left > 0)
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    /* A system call may block signals, and a trap that is blocked ends the process. */
+    const unsigned char *next = (const unsigned char *)registers[REG_RIP];
+    if (--instructions_left > 0 && !(next[0] == 0x0f && next[1] == 0x05))
         return;
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
+    instructions_left = 0;
+    registers[REG_EFL] &= ~TRAP_FLAG;
 #pragma pomp inst begin(handler)
 #pragma omp taskwait
 #pragma omp flush
