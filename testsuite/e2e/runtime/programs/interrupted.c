@@ -8,6 +8,9 @@
 
 enum { TRAP_FLAG = 0x100, WARMING_LAPS = 200000, LAPS_BETWEEN = 50 };
 
+/* Stepping is slow enough to send traced events the long way, and the time is quadratic. */
+enum { MOST_INSTRUCTIONS = 700 };
+
 static volatile long instructions_left;
 static long laps;
 
@@ -49,7 +52,7 @@ int main(void)
     sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = step, .sa_flags = SA_SIGINFO}, NULL);
     while (laps < WARMING_LAPS)
         lap();
-    for (long instruction = 1; instructions_left <= 0; instruction++) {
+    for (long instruction = 1; instruction <= MOST_INSTRUCTIONS; instruction++) {
         for (int between = 0; between < LAPS_BETWEEN; between++)
             lap();
         instructions_left = instruction;
