@@ -9,16 +9,10 @@ HOT bool is_explicit(Region *region)
 
 GENERAL void enter_frame(Region *region)
 {
-    if (is_explicit(region)) {
+    if (is_explicit(region))
         frames_open_event(region, PART_WHOLE, NODE_SYNCHRONISES | OPEN_BRIEF, TRACE_ENTER, 0);
-        return;
-    }
-    Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    if (frames_unwind(lane, region->id, false))
-        frames_open_part(lane, region, PART_BARRIER, frames_time_if_needed(lane));
-    lane_finish(lane);
+    else
+        frames_open_part_event(region, PART_BARRIER);
 }
 
 HOT bool step_enter(Lane *lane, Region *region, unsigned how)

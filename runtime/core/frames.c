@@ -152,6 +152,16 @@ void frames_open_event(Region *region, RegionPart part, unsigned how, TraceEvent
     }
 }
 
+void frames_open_part_event(Region *region, RegionPart part)
+{
+    Lane *lane = lane_claim();
+    if (!lane)
+        return;
+    if (frames_unwind(lane, region->id, false))
+        frames_open_part(lane, region, part, frames_time_if_needed(lane));
+    lane_finish(lane);
+}
+
 static void record_visit(Lane *lane, const Frame *frame, uint64_t ticks)
 {
     Node *node = frame->node;

@@ -1,6 +1,6 @@
 /*
  * A thread's stack of open visits, in all cases; warm.h and walk.h have the short ways. All of
- * it but the two whole events needs a claimed lane. Opening a frame may move the others.
+ * it but the whole events needs a claimed lane. Opening a frame may move the others.
  */
 #ifndef OPARI_CORE_FRAMES_H
 #define OPARI_CORE_FRAMES_H
@@ -26,6 +26,7 @@ enum { FRAME_INHERITED = FRAME_EXACT | FRAME_SAMPLED | FRAME_TRACED };
 /* Whole events. If type is not TRACE_ENTER, a traced visit starts with an event of that type. */
 void frames_open_event(Region *region, RegionPart part, unsigned how, TraceEventType type,
                        uint64_t id);
+void frames_open_part_event(Region *region, RegionPart part);
 void frames_close_event(Region *region, RegionPart part);
 
 /* Counts a visit, and times it if the budget says so. */

@@ -93,7 +93,7 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
 {
     unsigned host = lane->thread.top->state;
     Node *node = warm_child(lane, lane->home->salt, region->id);
-    if (!node || !warm_has_room(lane, 1))
+    if (!node || !warm_has_room(lane))
         return false;
     if (LIKELY(!(host | lane->credit)) && warm_only_counts(node)) {
         Frame *frame = warm_push(lane, node, region->id, FRAME_TASK);
@@ -157,12 +157,7 @@ void pomp_taskgroup_enter(Region *region)
 
 void pomp_taskgroup_wait(Region *region)
 {
-    Lane *lane = lane_claim();
-    if (!lane)
-        return;
-    if (frames_unwind(lane, region->id, false))
-        frames_open_part(lane, region, PART_WAIT, frames_time_if_needed(lane));
-    lane_finish(lane);
+    frames_open_part_event(region, PART_WAIT);
 }
 
 void pomp_taskgroup_exit(Region *region)

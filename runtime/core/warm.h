@@ -39,9 +39,9 @@ HOT Node *warm_child(const Lane *lane, uint64_t salt, uint64_t key)
     return slot->value;
 }
 
-HOT bool warm_has_room(const Lane *lane, int frames)
+HOT bool warm_has_room(const Lane *lane)
 {
-    return LIKELY(lane->thread.top + frames <= lane->last_frame);
+    return LIKELY(lane->thread.top < lane->last_frame);
 }
 
 /* Whether a visit need only be counted. If so, the next sample has come one nearer. */
@@ -129,7 +129,7 @@ HOT bool warm_would_walk(uint64_t visit)
 HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, uint64_t id)
 {
     Node *node = warm_child(lane, lane->thread.top->salt, key);
-    if (!node || !warm_has_room(lane, 1) ||
+    if (!node || !warm_has_room(lane) ||
         ((how & OPEN_MAY_WALK) && warm_would_walk(node->spot.left) && !node->target))
         return false;
     if (warm_only_counts(node)) {
