@@ -25,7 +25,9 @@ test_nested_teams() {
 test_recursion_through_teams_and_tasks_is_folded() {
     measure POMP_MODE=trace POMP_BUDGET=0 "$hosts" recursive_teams
     expect_node '.*/task' visits=126
-    expect_between "$(awk '$1 == "node" && $2 == 0' dump | wc -l)" 8 20 "the first thread's nodes"
+    # Any thread may run any task, so only the paths of all threads together are fixed.
+    expect_equal "$(awk '$1 == "node" { print $3 }' dump | sort -u | wc -l)" 10 'call paths'
+    expect_between "$(awk '$1 == "node" && $2 == 0' dump | wc -l)" 4 10 "the first thread's nodes"
 }
 
 test_short_parallel_loops() {
