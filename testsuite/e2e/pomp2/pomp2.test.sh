@@ -5,6 +5,7 @@ source "$(dirname "$0")/../harness.sh"
 
 export OPARI_FLAGS="--strict --api=pomp2 --omp-task-untied=no-warn" POMP_QUIET=1
 read -ra runtime <<<"$(opari config --libs)"
+link_flags=()
 
 # link_as_opari2_does COMPILER SOURCE [ARGUMENT...]: with nm, its script and its library.
 link_as_opari2_does() {
@@ -113,7 +114,7 @@ test_eztrace_traces_what_we_instrument() {
 measure_opari2_output() {
     local output=rewritten.${2##*.}
     opari2 "${@:3}" "$HERE/$2" "${output/.f/.F}" 2>/dev/null
-    "$1" -g -O2 -fopenmp "${output/.f/.F}" "${runtime[@]}" -o program
+    "$1" -g -O2 -fopenmp "-I$HERE" "${output/.f/.F}" "${runtime[@]}" "${link_flags[@]}" -o program
     POMP_DIR=run POMP_MODE=trace POMP_BUDGET=0 ./program
 }
 
@@ -141,12 +142,11 @@ test_our_runtime_tells_concurrent_teams_apart() {
 }
 
 test_analysis_finds_the_waits_in_opari2_output() {
-    measure_opari2_output gcc waits.c
+    link_flags=('-Wl,--wrap=GOMP_barrier,--wrap=GOMP_critical_start')
+    POMP_CLOCK=monotonic measure_opari2_output gcc waits.c
     opari analyze --format json run |
-        jq -r '.findings[] | select(.seconds > 0.1) | "\(.property) \(.line) \(.cause.thread)"' >found
-    expect_match found '^wait_at_barrier 23 1$'
-    expect_match found '^wait_at_barrier 28 1$'
-    expect_match found '^critical_contention 35 1$'
+        jq -r '.findings[] | "\(.property) \(.line) \(.cause.thread) \(.seconds)"' | sort >found
+    printf '%s 1 0.4\n' 'critical_contention 31' 'wait_at_barrier '{21,26} | diff - found
 }
 
 run_tests "$@"

@@ -1,24 +1,22 @@
-/* Thread 1 keeps thread 0 waiting three times, and each time only once thread 0 is about to wait.
- */
+/* Thread 1 keeps thread 0 waiting three times, each for 400 ms of a virtual clock. */
+#include "../runtime/programs/virtual_clock.h"
+
 #include <omp.h>
 #include <semaphore.h>
-#include <unistd.h>
 
-static sem_t ready, held;
+static sem_t waiting, held;
 
 static void delay_thread_0(void)
 {
-    if (omp_get_thread_num() == 0) {
-        sem_post(&ready);
-    } else {
-        sem_wait(&ready);
-        usleep(400000);
+    if (omp_get_thread_num() == 1) {
+        sem_wait(&waiting);
+        spend(400000000);
     }
 }
 
 int main(void)
 {
-    sem_init(&ready, 0, 0);
+    sem_init(&waiting, 0, 0);
     sem_init(&held, 0, 0);
 #pragma omp parallel for
     for (int i = 0; i < 2; i++)
@@ -28,17 +26,35 @@ int main(void)
 #pragma omp for
         for (int i = 0; i < 2; i++)
             delay_thread_0();
-        if (omp_get_thread_num() == 0) {
+        if (omp_get_thread_num() == 0)
             sem_wait(&held);
-            delay_thread_0();
-        }
 #pragma omp critical
         {
-            if (omp_get_thread_num() == 1) {
+            if (omp_get_thread_num() == 1)
                 sem_post(&held);
-                delay_thread_0();
-            }
+            delay_thread_0();
         }
     }
     return 0;
+}
+
+/* The linker's --wrap leads here, once the start of a wait has been recorded. */
+static void announce_wait(void)
+{
+    if (omp_get_thread_num() == 0)
+        sem_post(&waiting);
+}
+
+void __real_GOMP_barrier(void);
+void __wrap_GOMP_barrier(void)
+{
+    announce_wait();
+    __real_GOMP_barrier();
+}
+
+void __real_GOMP_critical_start(void);
+void __wrap_GOMP_critical_start(void)
+{
+    announce_wait();
+    __real_GOMP_critical_start();
 }
