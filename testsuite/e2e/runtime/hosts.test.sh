@@ -10,7 +10,7 @@ hosts=$built/hosts
 test_pthreads_that_start_teams_share_places() {
     measure POMP_MODE=trace "$hosts" pthreads
     expect_node parallel/user:mark visits=2000
-    expect_between "$(process_field threads)" 2 100 'threads, of 200,'
+    expect_equal "$(process_field threads)" 8 'threads, of 200,'
 }
 
 test_nested_teams() {

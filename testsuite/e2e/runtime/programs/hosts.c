@@ -6,6 +6,7 @@
 #include <omp.h>
 #include <opari/pomp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -26,21 +27,44 @@ static void team(int threads)
     mark();
 }
 
+static long count_threads(void)
+{
+    static const char label[] = "Threads:";
+    char line[256];
+    long count = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        abort();
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, label, strlen(label)) == 0)
+            count = strtol(line + strlen(label), NULL, 10);
+    fclose(status);
+    return count;
+}
+
+static pthread_barrier_t wave_done;
+
 static void *start_teams(void *unused)
 {
     for (int round = 0; round < 10; round++)
         team(2);
+    pthread_barrier_wait(&wave_done);
     return unused;
 }
 
+/* All eight threads of a wave live at once, and none lives to see the next wave. */
 static void pthreads(void)
 {
     pthread_t threads[4];
+    pthread_barrier_init(&wave_done, NULL, 4);
     for (int wave = 0; wave < 25; wave++) {
         for (int index = 0; index < 4; index++)
             pthread_create(&threads[index], NULL, start_teams, NULL);
         for (int index = 0; index < 4; index++)
             pthread_join(threads[index], NULL);
+        /* libgomp does not join the workers that it ends. */
+        while (count_threads() > 1)
+            sched_yield();
     }
 }
 
@@ -232,11 +256,12 @@ static void keeps_errno(void)
     }
 }
 
+/* The same thread works each time, so that its first pages do not pass for growth. */
 static long peak_kilobytes(int tasks)
 {
     struct rusage usage;
 #pragma omp parallel num_threads(2)
-#pragma omp single
+#pragma omp master
     for (int index = 0; index < tasks; index++) {
 #pragma omp task if (0)
         mark();
