@@ -58,6 +58,7 @@ test_running_program_is_reported_and_signals_reach_it() {
     expect_match out '^! The run is still going'
     expect_equal "$(visits run master)" 1
     expect_valid_otf2 run
+    await_term_handler $launcher
     kill -TERM $launcher
     cat <&4 >report
     wait $launcher || status=$?
