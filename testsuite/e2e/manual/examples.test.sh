@@ -41,8 +41,11 @@ test_the_tutorial() {
     mkdir -p samples/mandelbrot
     cp "$ROOT"/samples/mandelbrot/{Makefile,mandelbrot.c} samples/mandelbrot
     follow docs/tutorial.md 1 2 3 4 5
-    expect_match out 'mandelbrot.c:30'
+    expect_equal "$(grep -c '^mandelbrot: .* on 2 threads' out)" 2 analyses
     expect_match out '^B (is|takes)'
+    # The text names the loop only if its times stand out, which they need not on a busy machine.
+    opari diff --all samples/mandelbrot/pomp-mandelbrot-* >changes
+    expect_match changes '^for +mandelbrot.c:30 '
 }
 
 test_building() {

@@ -108,7 +108,10 @@ test_clocks_of_other_hosts_and_ranks_that_do_not_measure() {
     BEFORE=(opari run --trace --)
     launch -np 1 ./program : -np 1 "${elsewhere[@]}" >text
     BEFORE=()
-    expect_match text 'MPI_'
+    # Which routines the text names depends on their times.
+    expect_match text '^program: .* on 2 threads in 2 ranks$'
+    opari analyze run | diff -B - text
+    expect_equal "$(opari analyze --format json run | jq '.properties.mpi > 0')" true
     expect_equal "$(opari report --format json run | jq '.run.wall < 500')" true
     expect_equal "$(ask "SELECT line, function FROM regions WHERE name = 'MPI_Bsend'")" 0,blocking
 
