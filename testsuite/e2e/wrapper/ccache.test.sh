@@ -6,7 +6,9 @@ source "$(dirname "$0")/common.sh"
 start_cache() {
     copy_sources
     export CCACHE_DIR=$PWD/cache
-    touch -d '-1 hour' src/* # ccache does not trust a file that has just been written
+    # ccache does not trust a file that has just been written, or whose times have just been set.
+    export CCACHE_SLOPPINESS=include_file_ctime
+    touch -d '-1 hour' src/*
 }
 
 hits() {
