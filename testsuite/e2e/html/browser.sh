@@ -75,6 +75,11 @@ visit() {
     webdriver url "{\"url\": \"file://$PWD/$1\"}" >/dev/null
 }
 
+# Returns only once the page has heard of the change of view.
+go_back() {
+    page "new Promise(done => { addEventListener('hashchange', () => done()); history.back(); })" >/dev/null
+}
+
 # element_at SELECTOR: WebDriver's reference to it.
 element_at() {
     page "one('$1')"

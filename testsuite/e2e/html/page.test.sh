@@ -88,7 +88,7 @@ test_finding_leads_to_the_timeline_and_to_its_source() {
     expect_text '#listing .chosen' '101 ms.*12.tsolver line 12'
     expect_text '#region-threads' 'thread 0.*51.0 ms.*thread 1.*50.0 ms'
     expect_page "all('.warning').length" 0
-    webdriver back '{}' >/dev/null
+    go_back
     expect_text 'header [aria-current=page]' Timeline
     expect_quiet
 }
