@@ -41,17 +41,24 @@ static int write_here(const Output *output, const char *path)
                                                      : fail_to_write(output, error->message);
 }
 
+typedef struct {
+    const Output *output;
+    const char *path;
+} Errand;
+
+static int run_errand(const void *data)
+{
+    const Errand *errand = data;
+    signal(SIGXFSZ, SIG_IGN);
+    return write_here(errand->output, errand->path);
+}
+
 static int write_in_child(const Output *output, const char *path)
 {
-    fflush(NULL);
-    pid_t child = fork();
-    if (child < 0)
-        return fail_to_write(output, g_strerror(errno));
-    if (child == 0) {
-        signal(SIGXFSZ, SIG_IGN);
-        _exit(write_here(output, path));
-    }
-    int status = child_wait(child);
+    int status = 0;
+    int fault = child_run_function(run_errand, &(Errand){output, path}, &status);
+    if (fault)
+        return fail_to_write(output, g_strerror(fault));
     return WIFSIGNALED(status) ? fail_to_write(output, g_strsignal(WTERMSIG(status)))
                                : WEXITSTATUS(status);
 }

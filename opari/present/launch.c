@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 static char *default_folder(const char *program)
@@ -45,8 +44,8 @@ static bool spawn_and_wait(char **command, const char *folder, Launch *launch, G
 {
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "POMP_DIR", folder, TRUE);
     environment = g_environ_setenv(environment, "POMP_QUIET", "1", FALSE);
-    pid_t child = 0;
-    int fault = posix_spawnp(&child, command[0], NULL, NULL, command, environment);
+    int status = 0;
+    int fault = child_run_program(command, environment, &status);
     if (fault) {
         bool is_here = fault == ENOENT && !strchr(command[0], '/') &&
                        g_file_test(command[0], G_FILE_TEST_IS_REGULAR);
@@ -54,7 +53,6 @@ static bool spawn_and_wait(char **command, const char *folder, Launch *launch, G
                     is_here ? "it is not on PATH; put ./ before its name" : g_strerror(fault));
         return false;
     }
-    int status = child_wait(child);
     launch->exit_status = child_exit_status(status);
     launch->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     return true;

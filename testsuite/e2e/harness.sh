@@ -46,14 +46,6 @@ visits() {
             | .visits] | add // 0'
 }
 
-# await_term_handler PID: a child can speak before its parent is ready to pass a signal on.
-await_term_handler() {
-    local caught=0
-    until ((0x$caught >> ($(kill -l TERM) - 1) & 1)); do
-        caught=$(awk '$1 == "SigCgt:" { print $2 }' "/proc/$1/status")
-    done
-}
-
 run_one_test() {
     set -eE
     trap 'echo "FAILED: line $LINENO: $BASH_COMMAND" >&2' ERR

@@ -58,12 +58,19 @@ test_running_program_is_reported_and_signals_reach_it() {
     expect_match out '^! The run is still going'
     expect_equal "$(visits run master)" 1
     expect_valid_otf2 run
-    await_term_handler $launcher
     kill -TERM $launcher
     cat <&4 >report
     wait $launcher || status=$?
     expect_equal $status 143 "the status"
     expect_match report '^! The run was cut short'
+}
+
+test_a_signal_during_the_start_reaches_the_program() {
+    gcc -D_GNU_SOURCE -shared -fPIC "$HERE/early_signal.c" -o early.so
+    mkfifo input
+    exec 3<>input
+    LD_PRELOAD=$PWD/early.so expect_status 143 opari run -- head -n 1 input
+    expect_match err 'signal 15'
 }
 
 test_nothing_to_report() {
