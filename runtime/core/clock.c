@@ -23,17 +23,22 @@ uint64_t clock_monotonic(void)
     return nanoseconds(CLOCK_MONOTONIC);
 }
 
-/* Reads both clocks at one moment, taking the try that was least disturbed. */
-static void read_pair(uint64_t *cycles, uint64_t *monotonic)
+static uint64_t realtime(void)
+{
+    return nanoseconds(CLOCK_REALTIME);
+}
+
+/* Reads a clock and the monotonic one at one moment, taking the try that was least disturbed. */
+static void read_pair(uint64_t (*read)(void), uint64_t *reading, uint64_t *monotonic)
 {
     uint64_t narrowest = UINT64_MAX;
     for (int try = 0; try < PAIRING_TRIES; try++) {
-        uint64_t before = clock_cycles();
+        uint64_t before = read();
         uint64_t between = clock_monotonic();
-        uint64_t width = clock_cycles() - before;
+        uint64_t width = read() - before;
         if (width <= narrowest) {
             narrowest = width;
-            *cycles = before + width / 2;
+            *reading = before + width / 2;
             *monotonic = between;
         }
     }
@@ -41,8 +46,12 @@ static void read_pair(uint64_t *cycles, uint64_t *monotonic)
 
 void clock_start(void)
 {
-    read_pair(&process->now.start_cycles, &process->now.start_monotonic);
-    process->now.start_realtime = nanoseconds(CLOCK_REALTIME);
+    Measurement *now = &process->now;
+    uint64_t earlier = 0;
+    /* Ranks are aligned by real time, so a pause between two readings would shift a whole rank. */
+    read_pair(realtime, &now->start_realtime, &earlier);
+    read_pair(clock_cycles, &now->start_cycles, &now->start_monotonic);
+    now->start_realtime += now->start_monotonic - earlier;
 }
 
 bool clock_has_steady_cycles(void)
@@ -69,7 +78,7 @@ void clock_update_rate(void)
     Measurement *now = &process->now;
     uint64_t cycles = 0;
     uint64_t monotonic = 0;
-    read_pair(&cycles, &monotonic);
+    read_pair(clock_cycles, &cycles, &monotonic);
     if (now->cycles && cycles > now->start_cycles && monotonic > now->start_monotonic)
         now->record->tick_ns =
             (double)(monotonic - now->start_monotonic) / (double)(cycles - now->start_cycles);

@@ -79,6 +79,11 @@ uint64_t job_launch_identity(void)
     return hydra != id ? hydra : hash_text(id, settings_variable("SLURM_STEP_ID"));
 }
 
+static uint64_t process_identity(void)
+{
+    return hash_number(process->now.start_realtime) + (uint64_t)getpid();
+}
+
 static bool is_launched(void)
 {
     uint32_t rank = 0;
@@ -136,8 +141,7 @@ void job_join(Job *job)
     char text[PATH_MAX + MARKER_SIZE];
     if (!inherit(job)) {
         job->asked = 0;
-        job->id = is_launched() ? job_launch_identity()
-                                : hash_number(process->now.start_realtime) + (uint64_t)getpid();
+        job->id = is_launched() ? job_launch_identity() : process_identity();
     }
     follow_pomp_dir(job);
     snprintf(text, sizeof text, "%" PRIx64 ":%" PRIx64 ":%s", job->id, job->asked, job->folder);
@@ -162,11 +166,38 @@ static int make_folders(char *path)
 static bool marker_says(const char *path, const char *wanted)
 {
     char found[MARKER_SIZE];
-    /* Another rank may be between making the marker and writing it. */
-    for (int waited = 0; !guest_read(path, found, sizeof found); waited++)
-        if (waited == MARKER_WAIT_MS || usleep(1000) != 0)
-            break;
+    /* Without hard links, another rank may be between making the marker and writing it. */
+    for (int waited = 0; !guest_read(path, found, sizeof found) && waited < MARKER_WAIT_MS;
+         waited++)
+        usleep(1000);
     return strcmp(found, wanted) == 0;
+}
+
+/* Returns 0 or an errno value. */
+static int write_new_file(const char *path, const char *text)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return errno;
+    errno = ENOSPC; /* if the write is short */
+    int error = write(file, text, strlen(text)) == (ssize_t)strlen(text) ? 0 : errno;
+    close(file);
+    if (error)
+        unlink(path);
+    return error;
+}
+
+/* The same, but no other process sees the file empty, unless its file system has no links. */
+static int publish_file(const char *path, const char *text)
+{
+    char draft[PATH_MAX + MARKER_SIZE];
+    snprintf(draft, sizeof draft, "%s.%" PRIx64, path, process_identity());
+    int error = write_new_file(draft, text);
+    if (!error) {
+        error = link(draft, path) == 0 ? 0 : errno;
+        unlink(draft);
+    }
+    return error ? write_new_file(path, text) : 0;
 }
 
 /* Returns 0 if the folder is this job's, EEXIST if it is another's, or another errno value. */
@@ -176,19 +207,10 @@ static int mark_folder(const Job *job, const char *folder)
     char text[MARKER_SIZE];
     if (snprintf(path, sizeof path, "%s/" RUN_MARKER_NAME, folder) >= PATH_MAX)
         return ENAMETOOLONG;
-    int length = snprintf(text, sizeof text, RUN_MARKER_NAME " %d\njob %016" PRIx64 "\n",
-                          RUN_FORMAT_VERSION, job->id);
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0 && errno == EEXIST)
-        return marker_says(path, text) ? 0 : EEXIST;
-    if (file < 0)
-        return errno;
-    errno = ENOSPC; /* if the write is short */
-    int error = write(file, text, (size_t)length) == length ? 0 : errno;
-    close(file);
-    if (error)
-        unlink(path);
-    return error;
+    snprintf(text, sizeof text, RUN_MARKER_NAME " %d\njob %016" PRIx64 "\n", RUN_FORMAT_VERSION,
+             job->id);
+    int error = access(path, F_OK) == 0 ? EEXIST : publish_file(path, text);
+    return error == EEXIST && marker_says(path, text) ? 0 : error;
 }
 
 int job_claim_folder(Job *job, char folder[PATH_MAX])

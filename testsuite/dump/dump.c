@@ -131,10 +131,11 @@ static void print_process(const Snapshot *snapshot, bool print_events)
 {
     static const char *const states[] = {"finished", "running", "cut_short"};
     printf("process %u.%u state=%s faults=%u threads=%u end=%" PRIu64 " trace_end=%" PRIu64
-           " off=%.0f timed_cost=%.1f counted_cost=%.1f\n",
+           " off=%.0f timed_cost=%.1f counted_cost=%.1f realtime_lead=%" PRIu64 "\n",
            snapshot->rank, snapshot->sequence, states[snapshot->state], snapshot->faults,
            snapshot->thread_count, snapshot->end, snapshot->trace_end, snapshot->off_time * BILLION,
-           snapshot->timed_cost * BILLION, snapshot->counted_cost * BILLION);
+           snapshot->timed_cost * BILLION, snapshot->counted_cost * BILLION,
+           snapshot->start_realtime - snapshot->start_monotonic);
     for (uint32_t index = 0; index < snapshot->thread_count; index++) {
         print_nodes(snapshot, &snapshot->threads[index]);
         if (snapshot->traced)

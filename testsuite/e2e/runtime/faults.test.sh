@@ -124,6 +124,34 @@ test_ranks_of_one_launch_share_a_folder() {
     expect_equal "$(echo run/profile.*.0.0 run.2/profile.*.0.0)" "$(echo run{,.2}/profile.{0,1,2}.0.0)" files
 }
 
+build_mishaps() {
+    gcc -D_GNU_SOURCE -shared -fPIC "$HERE/programs/mishaps.c" -o mishaps.so
+}
+
+test_a_rank_that_stalls_while_it_marks_the_folder() {
+    build_mishaps
+    export PMIX_NAMESPACE=launch OMPI_COMM_WORLD_SIZE=2 POMP_DIR=run
+    OMPI_COMM_WORLD_RANK=0 MISHAP=stop LD_PRELOAD=$PWD/mishaps.so "$endings" &
+    until grep -q '^State:.T' /proc/$!/status; do sleep 0.01; done
+    OMPI_COMM_WORLD_RANK=1 "$endings"
+    kill -CONT $!
+    wait $!
+    expect_equal "$(echo run*/opari-run* run/profile.*.0.0)" "$(echo run/{opari-run,profile.{0,1}.0.0})" files
+}
+
+test_a_file_system_without_links() {
+    build_mishaps
+    measure MISHAP=no_links "LD_PRELOAD=$PWD/mishaps.so" "$endings"
+    expect_equal "$(echo run/opari-run*)" run/opari-run markers
+    expect_match run/opari-run '^job '
+}
+
+test_a_pause_at_the_start_does_not_shift_real_time() {
+    build_mishaps
+    measure MISHAP=pause POMP_CLOCK=monotonic "LD_PRELOAD=$PWD/mishaps.so" "$endings"
+    expect_equal "$(process_field realtime_lead)" 0 "real time's lead"
+}
+
 test_a_truncated_file_is_marked_or_refused() {
     measure POMP_MODE=trace POMP_BUDGET=0 "$endings"
     local size
