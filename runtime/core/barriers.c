@@ -17,16 +17,17 @@ GENERAL void enter_frame(Region *region)
 
 HOT bool step_enter(Lane *lane, Region *region, unsigned how)
 {
-    if (step_is_in(region->id, POMP_SPOT_BASE, 0))
-        return step_follow(lane, region->id, POMP_SPOT_PART, how);
-    return is_explicit(region) && step_open(lane, region->id, how);
+    if (is_explicit(region))
+        return step_open(lane, region->id, how);
+    return step_is_in(region->id, POMP_SPOT_BASE, 0) &&
+           step_follow(lane, region->id, POMP_SPOT_PART, how);
 }
 
 HOT struct pomp_spot *count_enter(Region *region)
 {
-    if (pomp_walk_is_in(region->id, POMP_SPOT_BASE, 0))
-        return walk_into_barrier(region->id, 0);
-    return is_explicit(region) ? pomp_step_open(region->id) : NULL;
+    if (is_explicit(region))
+        return pomp_step_open(region->id);
+    return pomp_walk_is_in(region->id, POMP_SPOT_BASE, 0) ? walk_into_barrier(region->id, 0) : NULL;
 }
 
 GENERAL void enter(Region *region)

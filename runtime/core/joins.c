@@ -18,47 +18,49 @@ GENERAL void join_frame(Region *region, pomp_token team)
     lane_finish(lane);
 }
 
-/* The barrier, and a construct that ends the region, are timed because the team is. */
-HOT bool step_join_with(Lane *lane, Node *whole, Node *construct, pomp_token token, unsigned how)
+/*
+ * The node of the team, if the open visit is its closing barrier. The token leads there in fewer
+ * loads than the barrier does, and after the OpenMP library's system call each of them is slow.
+ */
+HOT Node *closing_team(pomp_token token, unsigned mode)
 {
-    Node *barrier = walk_node(walk_open_spot());
-    if (UNLIKELY(whole->spot.mode != (POMP_SPOT_TIMED | SPOT_TEAM)) ||
-        UNLIKELY(whole->teams != team_of(token)) || !step_can_close(whole))
-        return false;
-    uint64_t now = step_time(lane, how);
-    if (!step_trace_leaves(lane, construct ? 3 : 2, how))
-        return false;
-    team_release(whole->teams, whole->team_size - 1, now);
-    step_record(barrier, now);
-    if (construct)
-        step_record(construct, now);
-    step_out(whole, now);
-    whole->review--;
-    return true;
+    const struct pomp_spot *barrier = walk_open_spot();
+    if (UNLIKELY(!(barrier->mode & SPOT_CLOSING)) || UNLIKELY(!token))
+        return NULL;
+    Node *team = team_of(token)->node;
+    return LIKELY(team->spot.mode == (mode | SPOT_TEAM)) &&
+                   LIKELY(walk_team_of(barrier) == &team->spot)
+               ? team
+               : NULL;
 }
 
 HOT struct pomp_spot *count_join(pomp_token token)
 {
-    const struct pomp_spot *barrier = walk_open_spot();
-    if (UNLIKELY(!(barrier->mode & SPOT_CLOSING)))
+    Node *team = closing_team(token, POMP_SPOT_COUNTED);
+    if (!team || UNLIKELY(team->token != token))
         return NULL;
-    struct pomp_spot *team = walk_team_of(barrier);
-    if (UNLIKELY(team->mode != (POMP_SPOT_COUNTED | SPOT_TEAM)) ||
-        UNLIKELY(walk_node(team)->token != token))
-        return NULL;
-    team_end_counted(walk_node(team));
-    return pomp_walk_to(team, &team->after);
+    team_end_counted(team);
+    return pomp_walk_to(&team->spot, &team->spot.after);
 }
 
+/* The barrier, and a construct that ends the region, are timed because the team is. */
 HOT bool step_join(Lane *lane, pomp_token token, unsigned how)
 {
-    const struct pomp_spot *barrier = walk_open_spot();
-    if (UNLIKELY(!(barrier->mode & SPOT_CLOSING)))
+    Node *whole = closing_team(token, POMP_SPOT_TIMED);
+    if (!whole || UNLIKELY(whole->teams != team_of(token)) || !step_can_close(whole))
         return false;
-    const struct pomp_spot *parent = barrier->after.open;
-    if (parent->mode & SPOT_TEAM)
-        return step_join_with(lane, walk_node(parent), NULL, token, how);
-    return step_join_with(lane, walk_node(parent->after.open), walk_node(parent), token, how);
+    Node *barrier = walk_node(walk_open_spot());
+    Node *parent = walk_node(barrier->spot.after.open);
+    uint64_t now = step_time(lane, how);
+    if (!(parent == whole ? step_trace_leaves(lane, 2, how) : step_trace_leaves(lane, 3, how)))
+        return false;
+    team_release(team_of(token), whole->team_size - 1, now);
+    step_record(barrier, now);
+    if (parent != whole)
+        step_record(parent, now);
+    step_out(whole, now);
+    whole->review--;
+    return true;
 }
 
 GENERAL void join(Region *region, pomp_token team)
