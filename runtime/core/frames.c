@@ -263,7 +263,7 @@ static void close_above(Lane *lane, const Frame *frame, uint64_t time)
 static void note_unclosed_above(Lane *lane, const Frame *frame)
 {
     for (const Frame *open = lane->thread.top; open > frame; open--)
-        if (!(open->state & FRAME_HIDDEN))
+        if (!(open->state & FRAME_HIDDEN) && open->node->part == PART_WHOLE)
             tree_home_of(open->node)->unclosed++;
 }
 

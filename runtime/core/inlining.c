@@ -6,13 +6,16 @@
 
 typedef void (*Call)(void);
 
-/* Those of opari/inline.h, as the dynamic linker has bound them, and the call that makes tokens. */
+/* Those of opari/inline.h, as the dynamic linker has bound them, the call that makes tokens, and
+ * those that stand in for the end of a barrier. */
 static const Call inlined_calls[] = {(Call)pomp_begin,          (Call)pomp_end,
                                      (Call)pomp_atomic_enter,   (Call)pomp_atomic_exit,
                                      (Call)pomp_critical_enter, (Call)pomp_critical_begin,
                                      (Call)pomp_critical_end,   (Call)pomp_critical_exit,
                                      (Call)pomp_barrier_enter,  (Call)pomp_barrier_exit,
-                                     (Call)pomp_parallel_begin, (Call)pomp_parallel_fork};
+                                     (Call)pomp_parallel_begin, (Call)pomp_parallel_fork,
+                                     (Call)pomp_for_exit,       (Call)pomp_sections_exit,
+                                     (Call)pomp_single_exit,    (Call)pomp_scope_exit};
 
 bool inlining_is_safe(void)
 {

@@ -135,8 +135,10 @@ GENERAL void leave_with_barrier(Region *region)
 
 HOT struct pomp_spot *count_leave(const struct pomp_region *region)
 {
-    if (has_flags(region, 0))
+    if (has_flags(region, 0)) {
+        pomp_step_close(region->id, 0, POMP_SPOT_PART); /* the barrier, if its call was skipped */
         return pomp_step_close(region->id, 0, 0);
+    }
     return has_flags(region, POMP_ENDS_REGION) && pomp_walk_is_in(region->id, 0, 0) &&
                    LIKELY(pomp_walker.at->open->after.open->mode & SPOT_TEAM)
                ? walk_into_barrier(region->id, SPOT_CLOSING)

@@ -88,7 +88,10 @@ POMP_EVENT(critical_exit, pomp_step_close(region->id, 0, 0))
 
 /* Explicit barriers, not those that have the descriptor of the construct that they close. */
 POMP_EVENT_IF(POMP_KIND_IS('b'), barrier_enter, pomp_step_open(region->id))
-POMP_EVENT_IF(POMP_KIND_IS('b'), barrier_exit, pomp_step_close(region->id, 0, 0))
+
+/* The others are left open for the construct's exit call, which comes next and closes both. */
+POMP_EVENT_IF(!(region->flags & POMP_PACKED), barrier_exit,
+              *region->kind == 'b' ? pomp_step_close(region->id, 0, 0) : pomp_walker.at->open)
 
 /* Asking OpenMP takes longer than the event, and a team that is only counted needs no answer. */
 POMP_BODY(parallel_begin,

@@ -143,6 +143,7 @@ test_a_signal_handler_can_come_at_any_instruction() {
             expect_node user:outer "visits=$laps" unclosed=0
             expect_node user:outer/critical/atomic "visits=$laps"
             expect_node '.*/critical_wait' "visits=$laps"
+            expect_node user:outer/for/implicit_barrier "visits=$laps" unclosed=0
             expect_between "$(total visits '.*handler')" 5 "$laps" 'visits by the handler'
         done
     done

@@ -9,7 +9,7 @@
 enum { TRAP_FLAG = 0x100, WARMING_LAPS = 200000, LAPS_BETWEEN = 50 };
 
 /* Stepping is slow enough to send traced events the long way, and the time is quadratic. */
-enum { MOST_INSTRUCTIONS = 700 };
+enum { MOST_INSTRUCTIONS = 900 };
 
 static volatile long instructions_left;
 static long laps;
@@ -39,6 +39,9 @@ static __attribute__((noinline)) void set_flags(long on, long off)
 static __attribute__((noinline)) void lap(void)
 {
 #pragma pomp inst begin(outer)
+#pragma omp for
+    for (int once = 0; once < 1; once++) {
+    }
 #pragma omp critical
     {
 #pragma omp atomic
