@@ -63,35 +63,33 @@ POMP_PUT_OFF(team_size, omp_get_num_threads)
 #define POMP_STATE (POMP_CAN_WALK ? pomp_walker.state : 0)
 #define POMP_KIND_IS(initial) (!(region->flags & POMP_PACKED) && *region->kind == (initial))
 
-#define POMP_EVENT_IF(condition, name, step)                                                       \
+#define POMP_TAKE(step) (pomp_walk_enter(), pomp_walk_leave(step))
+
+#define POMP_EVENT(name, applies, is_counted)                                                      \
     POMP_BODY(name, (const struct pomp_region *region))                                            \
     {                                                                                              \
-        unsigned state = (condition) ? POMP_STATE : 0;                                             \
-        if (__builtin_expect(state == POMP_WALKER_COUNTING, 1)                                     \
-                ? (pomp_walk_enter(), !pomp_walk_leave(step))                                      \
-                : state != POMP_WALKER_SILENT)                                                     \
+        unsigned state = (applies) ? POMP_STATE : 0;                                               \
+        if (__builtin_expect(state == POMP_WALKER_COUNTING, 1) ? !(is_counted)                     \
+                                                               : state != POMP_WALKER_SILENT)      \
             pomp_library_##name(region);                                                           \
     }
-#define POMP_EVENT(name, step) POMP_EVENT_IF(1, name, step)
 
 /* User regions, but not functions, of which there may be thousands. */
-POMP_EVENT_IF(POMP_KIND_IS('u'), begin, pomp_step_open(region->id))
-POMP_EVENT_IF(POMP_KIND_IS('u'), end, pomp_step_close(region->id, 0, 0))
+POMP_EVENT(begin, POMP_KIND_IS('u'), POMP_TAKE(pomp_step_open(region->id)))
+POMP_EVENT(end, POMP_KIND_IS('u'), POMP_TAKE(pomp_step_close(region->id, 0, 0)))
 
-POMP_EVENT(atomic_enter, pomp_step_open(region->id))
-POMP_EVENT(atomic_exit, pomp_step_close(region->id, 0, 0))
+POMP_EVENT(atomic_enter, 1, POMP_TAKE(pomp_step_open(region->id)))
+POMP_EVENT(atomic_exit, 1, POMP_TAKE(pomp_step_close(region->id, 0, 0)))
 
-POMP_EVENT(critical_enter, pomp_step_open_with_part(region->id, 0))
-POMP_EVENT(critical_begin, pomp_step_close(region->id, 0, POMP_SPOT_PART))
-POMP_EVENT(critical_end, pomp_step_stay(region->id))
-POMP_EVENT(critical_exit, pomp_step_close(region->id, 0, 0))
+POMP_EVENT(critical_enter, 1, POMP_TAKE(pomp_step_open_with_part(region->id, 0)))
+POMP_EVENT(critical_begin, 1, POMP_TAKE(pomp_step_close(region->id, 0, POMP_SPOT_PART)))
+POMP_EVENT(critical_end, 1, POMP_TAKE(pomp_step_stay(region->id)))
+POMP_EVENT(critical_exit, 1, POMP_TAKE(pomp_step_close(region->id, 0, 0)))
 
-/* Explicit barriers, not those that have the descriptor of the construct that they close. */
-POMP_EVENT_IF(POMP_KIND_IS('b'), barrier_enter, pomp_step_open(region->id))
-
-/* The others are left open for the construct's exit call, which comes next and closes both. */
-POMP_EVENT_IF(!(region->flags & POMP_PACKED), barrier_exit,
-              *region->kind == 'b' ? pomp_step_close(region->id, 0, 0) : pomp_walker.at->open)
+/* A construct's own barrier is left open for the construct's exit call, which closes both. */
+POMP_EVENT(barrier_enter, POMP_KIND_IS('b'), POMP_TAKE(pomp_step_open(region->id)))
+POMP_EVENT(barrier_exit, !(region->flags & POMP_PACKED),
+           *region->kind != 'b' || POMP_TAKE(pomp_step_close(region->id, 0, 0)))
 
 /* Asking OpenMP takes longer than the event, and a team that is only counted needs no answer. */
 POMP_BODY(parallel_begin,
@@ -110,7 +108,7 @@ POMP_BODY(parallel_begin,
 #undef POMP_ASK
 #undef POMP_STATE
 #undef POMP_KIND_IS
-#undef POMP_EVENT_IF
+#undef POMP_TAKE
 #undef POMP_EVENT
 
 #endif
