@@ -88,7 +88,8 @@ bool line_advance(Line *line)
     line->number = line->next_number++;
     if (*line->start == '#')
         follow_marker(line);
-    if (memmem(line->start, (size_t)(line->end - line->start), "R\"", 2))
+    size_t length = (size_t)(line->end - line->start);
+    if (memchr(line->start, '"', length) && memmem(line->start, length, "R\"", 2))
         take_in_raw_strings(line);
     return true;
 }

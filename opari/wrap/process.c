@@ -54,9 +54,9 @@ static int new_memory_file(void)
     return file;
 }
 
-static GString *read_rest(int file)
+static GString *read_rest(int file, size_t expected_size)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_sized_new(expected_size);
     char block[1 << 16];
     for (ssize_t size; (size = read(file, block, sizeof block)) > 0;)
         g_string_append_len(text, block, size);
@@ -65,7 +65,7 @@ static GString *read_rest(int file)
 
 static void make_stdin_rewindable(void)
 {
-    g_autoptr(GString) text = read_rest(STDIN_FILENO);
+    g_autoptr(GString) text = read_rest(STDIN_FILENO, 0);
     int file = new_memory_file();
     if (write(file, text->str, text->len) != (ssize_t)text->len || dup2(file, STDIN_FILENO) < 0)
         give_up("keep standard input");
@@ -193,8 +193,9 @@ int process_run(const Words *command)
 
 static GString *read_and_close(int file)
 {
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
     lseek(file, 0, SEEK_SET);
-    GString *text = read_rest(file);
+    GString *text = read_rest(file, size);
     close(file);
     return text;
 }
