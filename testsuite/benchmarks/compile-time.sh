@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # What the wrapper adds to a compile, and how fast the rewriter is. Usage: compile-time.sh [ROUNDS]
-# Each figure is the least CPU time over the rounds, in which the commands compared take turns.
+# The commands compared take turns. Each figure is a median over the rounds, of CPU times or of the
+# ratios within a round.
 set -euo pipefail
 shopt -s inherit_errexit
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
 programs=$root/testsuite/e2e/wrapper/programs
-rounds=${1:-5}
+rounds=${1:-15}
 export PATH="${OPARI_BUILD:-$root/build}/bin:$PATH" OPARI_FLAGS=--strict LC_ALL=C
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
@@ -19,27 +20,32 @@ milliseconds() {
     echo $((10#${user/./} + 10#${system/./}))
 }
 
-# fastest COMMAND...: prints a time for each.
-fastest() {
-    local least=() round i time
+# take_turns COMMAND...: writes a line for each round into the file timings, with a time for each.
+take_turns() {
+    local round command
     for ((round = 0; round < rounds; round++)); do
-        for ((i = 1; i <= $#; i++)); do
-            time=$(milliseconds "${!i}")
-            least[i]=$((round == 0 || time < least[i] ? time : least[i]))
-        done
-    done
-    echo "${least[@]}"
+        for command; do
+            milliseconds "$command"
+        done | xargs
+    done >timings
+}
+
+# median AWK-EXPRESSION: over the lines of timings.
+median() {
+    awk "{ print $1 }" timings | sort -g | sed -n "$(((rounds + 1) / 2))p"
 }
 
 # compare TITLE COMPILER FILE
+# shellcheck disable=SC2016 # awk's fields
 compare() {
     local command="$2 -O2 -fopenmp -I/usr/include/eigen3 ${3@Q}"
-    fastest "$command -c" "opari-cc $command -c" "$command -E" | awk -v title="$1, $2" '{
-        printf "%-42s %8d %8d %6.2f %8d %8d\n", title, $1, $2, $2 / $1, $2 - $1, $3 }'
+    take_turns "$command -c" "opari-cc $command -c" "$command -E"
+    printf '%-42s %8d %8d %6.2f %8d\n' "$1, $2" "$(median '$1')" "$(median '$2 - $1')" \
+        "$(median '$2 / $1')" "$(median '$3')"
 }
 
 compare_compiles() {
-    printf '%-42s %8s %8s %6s %8s %8s\n' 'Compile at -O2, ms' plain wrapped ratio added '-E alone'
+    printf '%-42s %8s %8s %6s %8s\n' 'Compile at -O2, ms' plain added ratio '-E alone'
     { echo '#define EIGEN_DONT_PARALLELIZE' && cat "$programs/eigen.cpp"; } >serial.cpp
     for cxx in g++ clang++; do
         compare 'Eigen product' $cxx "$programs/eigen.cpp"
@@ -51,7 +57,8 @@ compare_compiles() {
 
 # rate TITLE FILE COMMAND
 rate() {
-    fastest "$3" | awk -v title="$1" -v bytes="$(stat -c %s "$2")" '{
+    take_turns "$3"
+    median '' | awk -v title="$1" -v bytes="$(stat -c %s "$2")" '{
         printf "%-42s %8.1f %8d %6.0f\n", title, bytes / 1e6, $1, bytes / 1e3 / $1 }'
 }
 
