@@ -1,7 +1,7 @@
 /* The directive grammar, and the splitting of whatever it accepts. */
 #include "grammar/directive.h"
 #include "opari/rewrite/rewrite.h"
-#include "opari/rewrite/rules.h"
+#include "testsuite/fuzz/vocabulary.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -11,12 +11,8 @@ enum { REWRITE_EVERY = 5 };
 
 static bool parses_as_known(const char *text)
 {
-    static RuleSet *rules;
-    g_autoptr(GString) messages = g_string_new(NULL);
-    if (!rules)
-        rules = rule_set_load(LANGUAGE_C, "pomp", NULL, &(Diagnostics){.text = messages});
     DirectiveError error = {0};
-    g_autoptr(Directive) directive = directive_parse(text, rules->vocabulary, &error);
+    g_autoptr(Directive) directive = directive_parse(text, fuzz_vocabulary(LANGUAGE_C), &error);
     g_assert(directive || (error.message && error.offset <= strlen(text)));
     g_free(error.message);
     return directive && directive->leaf_count > 0;

@@ -1,6 +1,6 @@
 /* The Fortran statement grammar and all that follows it, short of running a preprocessor. */
 #include "opari/rewrite/fortran_front_end.h"
-#include "opari/rewrite/rules.h"
+#include "testsuite/fuzz/vocabulary.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -16,14 +16,11 @@ enum { INPUTS_PER_REWRITE = 61 };
 
 static void read_only(const RewriteInput *input, const RewriteOptions *options)
 {
-    static RuleSet *rules;
     g_autoptr(GString) messages = g_string_new(NULL);
     Diagnostics diagnostics = {.text = messages};
-    if (!rules)
-        rules = rule_set_load(LANGUAGE_FORTRAN, "pomp", NULL, &diagnostics);
     g_autoptr(Source) source = source_new(input->path, input->text, input->length);
-    FortranText *text =
-        fortran_front_end_read(input, options, source, rules->vocabulary, &diagnostics);
+    FortranText *text = fortran_front_end_read(input, options, source,
+                                               fuzz_vocabulary(LANGUAGE_FORTRAN), &diagnostics);
     g_assert(text || messages->len > 0);
     g_clear_pointer(&text, fortran_front_end_free);
 }

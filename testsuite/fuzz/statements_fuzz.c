@@ -1,7 +1,7 @@
 /* The C and C++ statement grammar and all that follows it, short of libclang. */
 #include "grammar/c_outline.h"
 #include "opari/rewrite/rewrite.h"
-#include "opari/rewrite/rules.h"
+#include "testsuite/fuzz/vocabulary.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -11,15 +11,12 @@ enum { REWRITE_EVERY = 11 };
 
 static void read_outline(const RewriteInput *input)
 {
-    static RuleSet *rules;
     g_autoptr(GString) messages = g_string_new(NULL);
     Diagnostics diagnostics = {.text = messages};
-    if (!rules)
-        rules = rule_set_load(LANGUAGE_CXX, "pomp", NULL, &diagnostics);
     g_autoptr(Source) source = source_new(input->path, input->text, input->length);
     COutlineInput reading = {.source = source,
                              .language = input->language,
-                             .vocabulary = rules->vocabulary,
+                             .vocabulary = fuzz_vocabulary(LANGUAGE_CXX),
                              .preprocessed = input->length % 5,
                              .openmp = true,
                              .offloading = true};
