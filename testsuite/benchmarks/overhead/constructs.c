@@ -80,8 +80,17 @@ static void parallel_of_two(int visits)
     }
 }
 
-void (*const BATCHES[])(int) = {parallel, loop, barrier, critical,
-                                atomic,   task, user,    parallel_of_two};
+/* Like nearly all real regions, this one has data for its worker to fetch. */
+static void parallel_with_data(int visits)
+{
+    for (int visit = 0; visit < visits; visit++) {
+#pragma omp parallel num_threads(2)
+        __asm__ volatile("" ::"r"(visit) : "memory");
+    }
+}
+
+void (*const BATCHES[])(int) = {parallel, loop, barrier,         critical,          atomic,
+                                task,     user, parallel_of_two, parallel_with_data};
 
 #ifdef MEASURED
 void in_team(int threads, void (*body)(void))

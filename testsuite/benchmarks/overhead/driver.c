@@ -20,11 +20,11 @@ typedef void (*Batch)(int visits);
 extern const Batch plain_batches[], measured_batches[];
 void in_team(int threads, void (*body)(void));
 
-enum { PARALLEL, FOR, BARRIER, CRITICAL, ATOMIC, TASK, USER, PARALLEL_OF_TWO };
+enum { PARALLEL, FOR, BARRIER, CRITICAL, ATOMIC, TASK, USER, PARALLEL_OF_TWO, PARALLEL_WITH_DATA };
 enum { PAIRS = 32, SLOW_VISITS = 600, QUICK_VISITS = 10000, WARMING_BATCHES = 8, PROBES = 4000 };
 
-static const char *const names[] = {"parallel", "for",  "barrier", "critical",
-                                    "atomic",   "task", "user",    "parallel"};
+static const char *const names[] = {"parallel", "for",  "barrier",  "critical",     "atomic",
+                                    "task",     "user", "parallel", "parallel+data"};
 
 static double time_batch(clockid_t clock, Batch batch, int visits)
 {
@@ -72,7 +72,7 @@ static void measure_construct(int index, const char *suffix, bool prints)
 {
     char name[32];
     snprintf(name, sizeof name, "%s%s", names[index], suffix);
-    bool slow = index <= BARRIER || index == PARALLEL_OF_TWO;
+    bool slow = index <= BARRIER || index >= PARALLEL_OF_TWO;
     measure(name, plain_batches[index], measured_batches[index], slow ? SLOW_VISITS : QUICK_VISITS,
             prints);
 }
@@ -145,6 +145,7 @@ static void on_two_threads(void)
         in_team(2, beside_thread);
     }
     measure_construct(PARALLEL_OF_TWO, "*2", true);
+    measure_construct(PARALLEL_WITH_DATA, "*2", true);
     in_team(2, together);
 }
 
