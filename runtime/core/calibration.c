@@ -33,8 +33,7 @@ static Region probe = {.id = 1};
 static void reset(Rig *rig, uint16_t interval)
 {
     Lane *lane = &rig->lane;
-    if (walk_land(lane))
-        lane_release(lane);
+    walk_put_aside(lane);
     rig->node = (Node){.parent = &rig->root,
                        .review = UINT32_MAX,
                        .interval = interval,
@@ -162,8 +161,7 @@ static void run_batches(void (*batch)(Rig *, Findings *), Findings *least)
     current_lane = &rig.lane;
     for (int count = 0; count < BATCHES; count++)
         batch(&rig, least);
-    if (walk_land(&rig.lane))
-        lane_release(&rig.lane);
+    walk_put_aside(&rig.lane);
     current_lane = lane;
 }
 

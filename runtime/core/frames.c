@@ -16,13 +16,7 @@ Frame *frames_push(Lane *lane, Node *node, uint64_t key)
 {
     if (UNLIKELY(lane->thread.top == lane->last_frame))
         lane_grow_stack(lane);
-    Frame *frame = lane->thread.top + 1;
-    frame->node = node;
-    frame->key = key;
-    frame->salt = node->salt;
-    frame->state = 0;
-    atomic_signal_fence(memory_order_release);
-    return lane->thread.top = frame;
+    return frames_push_in_room(lane, node, key, 0);
 }
 
 void frames_start(Lane *lane, Frame *frame, unsigned state, uint64_t time)

@@ -44,6 +44,18 @@ Frame *frames_hide(Lane *lane, uint64_t key);
 
 /* The steps of opening a frame: push it, pick how it is timed, fold it, and start timing it. */
 Frame *frames_push(Lane *lane, Node *node, uint64_t key);
+
+/* The same on a stack that is known to have room, and in any state that needs no time. */
+HOT Frame *frames_push_in_room(Lane *lane, Node *node, uint64_t key, unsigned state)
+{
+    Frame *frame = lane->thread.top + 1;
+    frame->node = node;
+    frame->key = key;
+    frame->salt = node->salt;
+    frame->state = state;
+    atomic_signal_fence(memory_order_release);
+    return lane->thread.top = frame;
+}
 unsigned frames_schedule(Lane *lane, Frame *frame);
 unsigned frames_fold(Lane *lane, Frame *frame);
 void frames_start(Lane *lane, Frame *frame, unsigned state, uint64_t time);

@@ -143,8 +143,8 @@ Lane *lane_claim_slowly(uint32_t number, uint32_t forker)
     Lane *lane = current_lane ? current_lane : attach(number, forker);
     if (lane == &no_lane)
         return NULL;
-    if (lane && lane->busy && walk_land(lane))
-        lane_release(lane);
+    if (lane && lane->busy)
+        walk_put_aside(lane);
     if (process->now.phase == PHASE_STOPPED && pomp_walker.state == WALKER_STANDING)
         walk_set_state(walk_may_inline ? POMP_WALKER_SILENT : WALKER_CLOSED);
     if (!lane || (lane->gate & GATE_STOPPED))

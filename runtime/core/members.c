@@ -145,7 +145,7 @@ HOT struct pomp_spot *count_begin(Lane *lane, uint64_t id, pomp_token token)
     if (LIKELY(!(barrier->mode & SPOT_CLOSING)))
         return pomp_step_close(id, 0, POMP_SPOT_PART);
     if (UNLIKELY(!barrier->partner) ||
-        UNLIKELY((walk_node(barrier)->token ^ token) << (64 - TOKEN_GENERATION_SHIFT)) ||
+        UNLIKELY((walk_node(barrier)->next_token ^ token) << (64 - TOKEN_GENERATION_SHIFT)) ||
         UNLIKELY(walk_team_of(barrier)->mode != (POMP_SPOT_COUNTED | worker)) ||
         !pomp_walk_may_open(barrier->partner, id))
         return NULL;
@@ -160,7 +160,7 @@ static void expect_team(Lane *lane, pomp_token token)
     if ((barrier->mode & SPOT_CLOSING) && token && !(token & POMP_TOKEN_TIMED)) {
         Node *node = table_find(&lane->edges, team_key(team_of(token)));
         barrier->partner = node && node != lane->hidden ? &node->spot : NULL;
-        walk_node(barrier)->token = token;
+        walk_node(barrier)->next_token = token;
     }
 }
 

@@ -222,8 +222,8 @@ static bool mark_end(bool for_good)
 static void finish(bool for_good)
 {
     Lane *lane = current_lane;
-    if (lane && walk_land(lane))
-        lane_release(lane);
+    if (lane)
+        walk_put_aside(lane);
     Manners manners;
     guest_lock(&manners);
     current_lane = &no_lane;

@@ -102,7 +102,7 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
         return true;
     }
     if (UNLIKELY(node == lane->hidden) && !(host & (FRAME_PACED | FRAME_CLOSING)))
-        return warm_hide(lane, region->id);
+        return frames_push_in_room(lane, lane->thread.top->node, region->id, FRAME_HIDDEN);
     if (UNLIKELY(!node->always_timed || (host & (FRAME_PACED | FRAME_CLOSING))) ||
         !warm_read_clock(lane) ||
         (lane->traced && !draft_enter(lane, true, node, TRACE_TASK_BEGIN, task)))

@@ -12,8 +12,6 @@
 #include "runtime/core/frames.h"
 #include "runtime/core/store.h"
 
-#define LASTING_TEAM_IN_USE UINT32_MAX /* in place of Node.team_size */
-
 bool team_has_ended(const Frame *frame)
 {
     const Team *team = frame->team;
@@ -33,7 +31,7 @@ void team_leave(Lane *lane, const Frame *frame, uint64_t time)
             team->unsettled--;
     } else if (team->lasting) {
         team_end_counted(team->node);
-        team->node->team_size = 0;
+        team->node->lasting_team_landed = false;
     } else {
         team_release(team, timed ? frame->team_size - 1 : 0, MAX(time, 1));
     }
@@ -49,7 +47,7 @@ void team_land(Lane *lane, Frame *frame)
     }
     /* Recursion could now come to this node again, and must not share the token. */
     node->spot.partner = NULL;
-    node->team_size = LASTING_TEAM_IN_USE;
+    node->lasting_team_landed = true;
     team_enter(lane, frame, team_of(node->token), 0, FRAME_TEAM);
 }
 
@@ -81,7 +79,7 @@ Team *team_find_free(Lane *lane, Node *node)
 
 bool team_prepare_steps(Lane *lane, Node *node)
 {
-    if (!node->teams || node->team_size == LASTING_TEAM_IN_USE)
+    if (!node->teams || node->lasting_team_landed)
         return false;
     if (!node->token) {
         Team *team = store_lane_record(lane, sizeof(Team));

@@ -152,6 +152,12 @@ static void land_visits(Lane *lane, const struct pomp_spot *spot)
         team_close_with(frame);
 }
 
+static void land(Lane *lane, struct pomp_walker *walker)
+{
+    land_visits(lane, walker->at->open);
+    walk_forget(lane, walker);
+}
+
 bool walk_land(Lane *lane)
 {
     struct pomp_walker *walker = lane->walker;
@@ -164,9 +170,14 @@ bool walk_land(Lane *lane)
         walker->state = WALKER_STANDING;
         return !lane->busy;
     }
-    land_visits(lane, walker->at->open);
-    walk_forget(lane, walker);
+    land(lane, walker);
     return true;
+}
+
+void walk_put_aside(Lane *lane)
+{
+    if (walk_land(lane))
+        lane_release(lane);
 }
 
 void walk_stop(void)
@@ -180,7 +191,6 @@ void walk_stop(void)
     struct pomp_spot *guess = pomp_walker.at->guess;
     if (is_ghost(guess) && walk_node(guess)->part == PART_WHOLE)
         guess->left = UINT32_MAX;
-    land_visits(lane, walk_open_spot());
-    walk_forget(lane, &pomp_walker);
+    land(lane, &pomp_walker);
     lane_release(lane);
 }

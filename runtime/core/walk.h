@@ -76,6 +76,9 @@ void walk_start(Lane *lane);
 /* Ends the lane's walk, unless a step has been interrupted. Returns whether it now has the lane. */
 bool walk_land(Lane *lane);
 
+/* The same, for a caller that does not want the lane. */
+void walk_put_aside(Lane *lane);
+
 /* Ends the walk of a busy walker, and releases its lane. */
 void walk_stop(void);
 

@@ -70,20 +70,6 @@ HOT Frame *warm_push(Lane *lane, Node *node, uint64_t key, unsigned state)
     return lane->thread.top = frame;
 }
 
-/* Opens the frame of a region that the filter leaves out. */
-HOT bool warm_hide(Lane *lane, uint64_t key)
-{
-    const Frame *parent = lane->thread.top;
-    Frame *frame = lane->thread.top + 1;
-    frame->node = parent->node;
-    frame->key = key;
-    frame->salt = parent->salt;
-    frame->state = FRAME_HIDDEN;
-    atomic_signal_fence(memory_order_release);
-    lane->thread.top = frame;
-    return true;
-}
-
 /* The state of a frame that is opened now and timed exactly. */
 HOT unsigned warm_exact(const Lane *lane)
 {
@@ -138,7 +124,8 @@ HOT bool warm_open(Lane *lane, uint64_t key, unsigned how, TraceEventType type, 
     }
     if (UNLIKELY(!node->always_timed))
         return node == lane->hidden &&
-               !((how & OPEN_MAY_WALK) && warm_would_walk(++node->visits)) && warm_hide(lane, key);
+               !((how & OPEN_MAY_WALK) && warm_would_walk(++node->visits)) &&
+               frames_push_in_room(lane, lane->thread.top->node, key, FRAME_HIDDEN);
     if (!warm_read_clock(lane) || (lane->traced && !draft_enter(lane, true, node, type, id)))
         return false;
     if (!(how & OPEN_BRIEF))

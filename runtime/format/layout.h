@@ -166,14 +166,16 @@ struct Node {
     uint64_t messages_sent;
     uint64_t messages_received;
 
-    /* From version 2. A counted step needs only the last cache line of these. */
+    /* From version 2. Most counted steps need only the last cache line of these. */
     uint64_t head; /* how the trace enters it */
     struct Team *teams;
-    uint32_t team_size; /* of an open visit that has no frame */
-    uint64_t paused;    /* ticks that its sampled visits spent in the runtime */
-    /* Of a counted team: its token. Of a worker's closing barrier: that of its spot's partner,
-     * the team that came next. */
-    pomp_token token;
+    uint32_t team_size;       /* of an open visit that has no frame */
+    bool lasting_team_landed; /* a frame has it, so no step may use it */
+    uint64_t paused;          /* ticks that its sampled visits spent in the runtime */
+    union {
+        pomp_token token;      /* of a counted team */
+        pomp_token next_token; /* of a worker's closing barrier: that of the team that came next */
+    };
     struct pomp_spot spot;
     uint32_t review;   /* timed visits until the budget looks at this node again */
     bool always_timed; /* for its own sake, and a shortcut may do that */

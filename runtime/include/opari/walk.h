@@ -40,7 +40,7 @@ struct pomp_place {
 };
 
 struct pomp_spot {
-    struct pomp_spot *partner; /* of a construct that opens with a part: that part */
+    struct pomp_spot *partner; /* what opens next with no guess: a first part, or a next team */
     struct pomp_place inside;
     struct pomp_place after;
     pomp_uint64 id;
