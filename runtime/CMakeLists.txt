@@ -12,6 +12,9 @@ function(opari_guest_code target)
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/runtime/include)
     target_compile_options(${target} PRIVATE -O2 -fno-math-errno -fno-semantic-interposition
                            -fno-lto -fno-plt)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64) # else a prefetch is only ever for reading
+        target_compile_options(${target} PRIVATE -mprfchw)
+    endif()
     opari_warnings(${target})
 endfunction()
 

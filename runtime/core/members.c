@@ -206,11 +206,22 @@ HOT struct pomp_spot *count_arrive(uint64_t id)
                : NULL;
 }
 
+/* Workers have read the Team. Its cache line comes back for the join while the barrier lasts. */
+HOT void prepare_release(const struct pomp_spot *team)
+{
+    if (team->mode == (POMP_SPOT_TIMED | SPOT_TEAM))
+        __builtin_prefetch(walk_node(team)->teams, 1);
+}
+
 HOT bool step_arrive(Lane *lane, uint64_t id, unsigned how)
 {
     const unsigned closing = POMP_SPOT_PART | SPOT_CLOSING;
-    if (walk_open_spot()->mode == (POMP_SPOT_TIMED | closing))
+    const struct pomp_spot *open = walk_open_spot();
+    if (open->mode == (POMP_SPOT_TIMED | closing)) {
+        prepare_release(walk_team_of(open));
         return true;
+    }
+    prepare_release(open);
     return step_is_in(id, POMP_SPOT_BASE, SPOT_TEAM) && step_follow(lane, id, closing, how);
 }
 
