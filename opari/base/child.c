@@ -11,9 +11,10 @@
 static const int ending_signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t awaited;
 
+/* A terminal's keys reach the child anyway, but its hang-up may come to this process alone. */
 static void pass_on(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
 {
-    if (info->si_code != SI_KERNEL)
+    if (info->si_code != SI_KERNEL || number == SIGHUP)
         kill(awaited, number);
 }
 
@@ -25,6 +26,7 @@ static void hold_signals(sigset_t *usual)
     for (size_t index = 0; index < G_N_ELEMENTS(ending_signals); index++)
         sigaddset(&held, ending_signals[index]);
     sigprocmask(SIG_BLOCK, &held, usual);
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, the child's status would be lost */
 }
 
 static int await(pid_t child, const sigset_t *usual)

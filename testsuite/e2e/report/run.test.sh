@@ -73,6 +73,17 @@ test_a_signal_during_the_start_reaches_the_program() {
     expect_match err 'signal 15'
 }
 
+test_the_status_is_kept_though_children_are_ignored() {
+    expect_status 3 env --ignore-signal=CHLD opari run -- sh -c 'exit 3'
+}
+
+test_a_hang_up_reaches_the_program() {
+    gcc -D_GNU_SOURCE "$HERE/hang_up.c" -o hang_up
+    mkfifo input
+    exec 3<>input
+    expect_status 129 timeout 60 ./hang_up opari run -- sh -c 'echo ready; exec head -n 1 input'
+}
+
 test_nothing_to_report() {
     expect_status 1 opari run -- true
     expect_match err 'opari-cc'
