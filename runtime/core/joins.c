@@ -2,19 +2,29 @@
 #include "runtime/core/steps.h"
 #include "runtime/core/teams.h"
 
+/* The frame of the token's team. If the token was overwritten, the region's innermost will do. */
+static const Frame *find_team(const Lane *lane, uint64_t id, pomp_token token)
+{
+    const Frame *innermost = NULL;
+    for (const Frame *frame = lane->thread.top; frame > lane->thread.stack->frames; frame--) {
+        if (frame->key != id || (frame->state & (FRAME_TEAM | FRAME_WORKER)) != FRAME_TEAM)
+            continue;
+        if (frame->team == team_of(token))
+            return frame;
+        innermost = innermost ? innermost : frame;
+    }
+    return innermost;
+}
+
 GENERAL void join_frame(Region *region, pomp_token team)
 {
     Lane *lane = team ? lane_claim() : NULL;
     if (!lane)
         return;
     frames_tidy(lane);
-    for (Frame *frame = lane->thread.top; frame > lane->thread.stack->frames; frame--) {
-        if (frame->key == region->id && (frame->state & FRAME_TEAM) &&
-            frame->team == team_of(team)) {
-            frames_close_down_to(lane, frame);
-            break;
-        }
-    }
+    const Frame *frame = find_team(lane, region->id, team);
+    if (frame)
+        frames_close_down_to(lane, frame);
     lane_finish(lane);
 }
 
@@ -25,7 +35,7 @@ GENERAL void join_frame(Region *region, pomp_token team)
 HOT Node *closing_team(pomp_token token, unsigned mode)
 {
     const struct pomp_spot *barrier = walk_open_spot();
-    if (UNLIKELY(!(barrier->mode & SPOT_CLOSING)) || UNLIKELY(!token))
+    if (UNLIKELY(!(barrier->mode & SPOT_CLOSING)) || UNLIKELY(!(token & TOKEN_OF_TEAM)))
         return NULL;
     Node *team = team_of(token)->node;
     return LIKELY(team->spot.mode == (mode | SPOT_TEAM)) &&

@@ -167,6 +167,8 @@ static void expect_team(Lane *lane, pomp_token token)
 GENERAL void begin(Region *region, pomp_token team, int thread_number, int team_size)
 {
     Lane *lane = walk_resume();
+    if (UNLIKELY(!(team & TOKEN_OF_TEAM)))
+        team = 0;
     if (lane)
         expect_team(lane, team);
     if (!WALK(lane, step_begin(lane, region->id, team_size, 0),

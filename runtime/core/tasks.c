@@ -6,6 +6,7 @@
  */
 #include "runtime/core/tasks.h"
 
+#include "runtime/core/teams.h"
 #include "runtime/core/warm.h"
 #include "runtime/core/worksharing.h"
 
@@ -18,7 +19,7 @@ GENERAL pomp_token create(Region *region, RegionPart part, unsigned how)
     if (frames_open(lane, region, part, how)->state & FRAME_TRACED)
         log_identity(lane, TRACE_TASK_CREATE, id);
     lane_finish(lane);
-    return id;
+    return id << TOKEN_TASK_SHIFT;
 }
 
 pomp_token pomp_task_create_begin(Region *region)
@@ -29,7 +30,7 @@ pomp_token pomp_task_create_begin(Region *region)
         lane &&
         warm_open(lane, tree_key(region->id, PART_CREATE), OPEN_BRIEF, TRACE_TASK_CREATE, id) &&
         lane_new_id(lane);
-    return warm_done(lane, done) ? id : create(region, PART_CREATE, OPEN_BRIEF);
+    return warm_done(lane, done) ? id << TOKEN_TASK_SHIFT : create(region, PART_CREATE, OPEN_BRIEF);
 }
 
 void pomp_task_create_end(Region *region)
@@ -78,7 +79,7 @@ static Frame *push_task(Lane *lane, Region *region)
     return frames_push(lane, node, region->id);
 }
 
-GENERAL void begin_task(Region *region, pomp_token task)
+GENERAL void begin_task(Region *region, uint64_t task)
 {
     Lane *lane = lane_claim();
     if (!lane)
@@ -89,7 +90,7 @@ GENERAL void begin_task(Region *region, pomp_token task)
     lane_finish(lane);
 }
 
-HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
+HOT bool warm_begin_task(Lane *lane, Region *region, uint64_t task)
 {
     unsigned host = lane->thread.top->state;
     Node *node = warm_child(lane, lane->home->salt, region->id);
@@ -119,8 +120,9 @@ HOT bool warm_begin_task(Lane *lane, Region *region, pomp_token task)
 void pomp_task_begin(Region *region, pomp_token task)
 {
     Lane *lane = walk_claim_frames();
-    if (!warm_done(lane, lane && warm_begin_task(lane, region, task)))
-        begin_task(region, task);
+    uint64_t id = task >> TOKEN_TASK_SHIFT;
+    if (!warm_done(lane, lane && warm_begin_task(lane, region, id)))
+        begin_task(region, id);
 }
 
 HOT bool warm_end_task(Lane *lane, Region *region)
@@ -179,7 +181,7 @@ void pomp_taskloop_exit(Region *region)
  * Short iterations that follow each other share one frame, a stretch. It rests between them, and
  * whatever other event comes next closes it.
  */
-static void begin_stretch(Lane *lane, Region *region, pomp_token loop)
+static void begin_stretch(Lane *lane, Region *region, uint64_t loop)
 {
     Frame *frame = push_task(lane, region);
     if (!frame)
@@ -190,7 +192,7 @@ static void begin_stretch(Lane *lane, Region *region, pomp_token loop)
     frame->state |= FRAME_PACED | FRAME_FOLLOWS;
 }
 
-GENERAL void begin_iteration(Region *region, pomp_token loop)
+GENERAL void begin_iteration(Region *region, uint64_t loop)
 {
     Lane *lane = lane_claim();
     if (lane) {
@@ -199,7 +201,7 @@ GENERAL void begin_iteration(Region *region, pomp_token loop)
     }
 }
 
-HOT bool wake_stretch(Lane *lane, Region *region, pomp_token loop)
+HOT bool wake_stretch(Lane *lane, Region *region, uint64_t loop)
 {
     Frame *top = lane->thread.top;
     if (UNLIKELY(!(top->state & FRAME_RESTING) || top->id != loop || !loop))
@@ -215,8 +217,9 @@ HOT bool wake_stretch(Lane *lane, Region *region, pomp_token loop)
 void pomp_taskloop_begin(Region *region, pomp_token loop)
 {
     Lane *lane = walk_claim_frames();
-    if (!warm_done(lane, lane && wake_stretch(lane, region, loop)))
-        begin_iteration(region, loop);
+    uint64_t id = loop >> TOKEN_TASK_SHIFT;
+    if (!warm_done(lane, lane && wake_stretch(lane, region, id)))
+        begin_iteration(region, id);
 }
 
 HOT bool rest_stretch(Frame *frame)

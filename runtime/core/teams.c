@@ -87,7 +87,7 @@ bool team_prepare_steps(Lane *lane, Node *node)
             return false;
         team->node = node;
         team->lasting = true;
-        node->token = (uintptr_t)team;
+        node->token = (uintptr_t)team | TOKEN_OF_TEAM;
         atomic_store_explicit(&team->id, 0, memory_order_release);
     }
     return true;

@@ -5,8 +5,12 @@
 #include "runtime/core/lane.h"
 #include "runtime/core/tree.h"
 
-/* A token has POMP_TOKEN_TIMED, a Team's address, and from this bit up a count of teams. */
-enum { TOKEN_GENERATION_SHIFT = 48 };
+/*
+ * A team's token has POMP_TOKEN_TIMED, TOKEN_OF_TEAM, a Team's address, and from the last of these
+ * bits up a count of teams. A task's has its identity above the flags. Fortran keeps both in one
+ * variable, which SAVE can make all calls share, so either may come where the other belongs.
+ */
+enum { TOKEN_OF_TEAM = 2, TOKEN_TASK_SHIFT = 2, TOKEN_GENERATION_SHIFT = 48 };
 
 HOT Team *team_of(pomp_token token)
 {
@@ -41,7 +45,8 @@ HOT pomp_token team_hand_over(Lane *lane, Team *team, uint32_t state, uint32_t w
     team->weight = weight;
     atomic_store_explicit(&team->id, id, memory_order_release);
     atomic_store_explicit(&team->release, 0, memory_order_release);
-    return id << TOKEN_GENERATION_SHIFT | (uintptr_t)team | (state ? POMP_TOKEN_TIMED : 0);
+    return id << TOKEN_GENERATION_SHIFT | (uintptr_t)team | TOKEN_OF_TEAM |
+           (state ? POMP_TOKEN_TIMED : 0);
 }
 
 /* A Team of the node's that no worker needs any more. Null if memory has run out. */

@@ -111,6 +111,46 @@ test_the_pre_pass_puts_included_directives_in_place() {
     expect_equal "$(visits run critical 5)" 8
 }
 
+# The rewriter does not see this SAVE, so the region and the task share their token's variable.
+test_a_task_may_overwrite_the_token_of_a_team() {
+    echo save >saving.inc
+    cat >saved.f90 <<'END'
+recursive subroutine work(as_team, overwrite_at)
+  logical as_team
+  integer overwrite_at
+  include 'saving.inc'
+  if (as_team) then
+    !$omp parallel num_threads(threads(overwrite_at))
+    if (overwrite_at == 1) call work(.false., 0)
+    !$omp end parallel
+  else
+    !$omp task if(.false.)
+    !$omp end task
+  end if
+contains
+  integer function threads(overwrite_at)
+    integer overwrite_at
+    if (overwrite_at == 2) call work(.false., 0)
+    threads = 1
+  end function
+end
+program saved
+  do lap = 1, 30000
+    call work(.true., mod(lap, 100))
+  end do
+end
+END
+    opari-fc -O1 -fopenmp saved.f90 -o program
+    local settings
+    for settings in POMP_BUDGET={0,1} POMP_MODE=trace; do
+        rm -rf run
+        env "$settings" POMP_DIR=run POMP_QUIET=1 ./program
+        expect_equal "$(visits run parallel) $(visits run task)" '30000 600' "visits with $settings"
+        opari-dump run/*.pomp >dump
+        expect_no_match dump parallel/parallel
+    done
+}
+
 test_output_is_not_instrumented_twice() {
     opari "$CASES/labelled-do.f" once.f
     opari once.f twice.f
