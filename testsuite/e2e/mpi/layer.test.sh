@@ -110,7 +110,7 @@ test_clocks_of_other_hosts_and_ranks_that_do_not_measure() {
     BEFORE=()
     # Which routines the text names depends on their times.
     expect_match text '^program: .* on 2 threads in 2 ranks$'
-    opari analyze run | diff -B - text
+    opari analyze run | diff -B - <(sed -n '/^program: /,$p' text)
     expect_equal "$(opari analyze --format json run | jq '.properties.mpi > 0')" true
     expect_equal "$(opari report --format json run | jq '.run.wall < 500')" true
     expect_equal "$(ask "SELECT line, function FROM regions WHERE name = 'MPI_Bsend'")" 0,blocking

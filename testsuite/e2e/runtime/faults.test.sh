@@ -132,7 +132,9 @@ test_a_rank_that_stalls_while_it_marks_the_folder() {
     build_mishaps
     export PMIX_NAMESPACE=launch OMPI_COMM_WORLD_SIZE=2 POMP_DIR=run
     OMPI_COMM_WORLD_RANK=0 MISHAP=stop LD_PRELOAD=$PWD/mishaps.so "$endings" &
-    until grep -q '^State:.T' /proc/$!/status; do sleep 0.01; done
+    trap 'kill -CONT $! 2>/dev/null || true' EXIT
+    while grep -q '^State:.[^TZ]' /proc/$!/status; do sleep 0.01; done
+    expect_match /proc/$!/status '^State:.T'
     OMPI_COMM_WORLD_RANK=1 "$endings"
     kill -CONT $!
     wait $!

@@ -109,6 +109,22 @@ test_a_library_that_passes_a_call_on_sees_every_one() {
     expect_all_laps LD_PRELOAD=./passing_on.so ./short >out
 }
 
+test_a_library_that_takes_a_loops_exit_leaves_no_barrier_open() {
+    cat >loops.c <<'END'
+int main(void) {
+    for (int lap = 0; lap < 100000; lap++) {
+#pragma omp for
+        for (int once = 0; once < 1; once++) {}
+    }
+}
+END
+    echo 'void pomp_for_exit(void) {}' | gcc -shared -fPIC -x c - -o taking.so
+    opari-cc gcc -O2 -fopenmp loops.c -o loops
+    measure LD_PRELOAD=./taking.so ./loops
+    expect_node for/implicit_barrier visits=100000
+    expect_no_match dump implicit_barrier/
+}
+
 test_any_way_of_building_gives_the_same_counts() {
     local way
     local ways=('gcc -std=c89 -pedantic-errors' 'g++ -std=c++98 -pedantic-errors' 'clang -Weverything'
