@@ -79,6 +79,26 @@ static bool is_sections(const FortranFrame *frame)
     return frame->construct && directive_has_leaf(frame->construct->directive, "sections");
 }
 
+static bool makes_no_code(const FortranLines *lines, size_t index)
+{
+    return !fortran_statement(lines, index)->label &&
+           g_ascii_strcasecmp(fortran_text(lines, index), "continue") == 0;
+}
+
+/* gfortran drops an empty last section from a combined directive, but not from its parts. */
+static void keep_last_values(const FortranReader *reader, const FortranFrame *frame, size_t closer)
+{
+    const FortranLines *lines = reader->outline->lines;
+    const Directive *directive = frame->construct->directive;
+    size_t last = closer - 1;
+    while (makes_no_code(lines, last))
+        last--;
+    bool ends_empty = last == frame->first || fortran_statement(lines, last)->kind == F_SECTION;
+    if (ends_empty && directive->leaf_count > 1 && directive_clause(directive, "lastprivate"))
+        frame->construct->indivisible =
+            "its last section is empty, so splitting it would change its lastprivate values";
+}
+
 void fortran_reader_divide(FortranReader *reader, size_t index, Construct *section)
 {
     FortranFrame *frame = fortran_reader_frame(reader, 0);
@@ -119,8 +139,10 @@ static void close_construct(FortranReader *reader, FortranFrame *frame, size_t l
     construct->body = (Span){span_of(reader, frame->first + 1).start,
                              has_closer ? construct->closer.start : span_of(reader, last).end};
     fortran_outline_place(reader->outline, construct)->range.end = last + 1;
-    if (is_sections(frame))
+    if (is_sections(frame)) {
         end_section(reader, frame, last);
+        keep_last_values(reader, frame, last);
+    }
     if (!has_closer && reader->label)
         part_from_outer_loops(reader, construct);
 }

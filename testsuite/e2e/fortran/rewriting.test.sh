@@ -151,6 +151,28 @@ END
     done
 }
 
+test_an_empty_last_section_keeps_its_directive_whole() {
+    local ending
+    for ending in '!' continue '10 continue' 'last = 2'; do
+        cat >last.f90 <<END
+last = 0
+!\$omp parallel sections lastprivate(last)
+last = 1
+!\$omp section
+$ending
+!\$omp end parallel sections
+print *, last
+end
+END
+        opari list --format csv last.f90 2>warnings | awk -F, '$2 == 2 { print $5 }' >>measured
+        [[ $ending != 10* ]] || continue # its value is undefined
+        gfortran -fopenmp last.f90 -o plain
+        opari-fc -fopenmp last.f90 -o program
+        expect_equal "$(POMP_QUIET=1 ./program)" "$(./plain)" "the value after '$ending'"
+    done
+    expect_equal "$(xargs <measured)" 'outside outside full full' measurements
+}
+
 test_output_is_not_instrumented_twice() {
     opari "$CASES/labelled-do.f" once.f
     opari once.f twice.f
