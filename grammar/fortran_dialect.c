@@ -43,6 +43,15 @@ static unsigned line_length_of(char *const *flags, bool fixed_form)
     return length ? MAX(length, SHORTEST_LINE) : 0;
 }
 
+/* Under a limit, gfortran saves each variable that is larger. Opari's take up to 16 bytes. */
+static bool saves_small_variables(char *const *flags)
+{
+    enum { LARGEST_INTEGER = 16 };
+    const char *limit = last_value(flags, "-fmax-stack-var-size=");
+    return switch_of(flags, "-fno-automatic", "-fautomatic", false) ||
+           (limit && strtoul(limit, NULL, 0) < LARGEST_INTEGER);
+}
+
 FortranDialect fortran_dialect_of(const char *path, char *const *flags)
 {
     const char *name = language_name(flags), *standard = last_value(flags, "-std=");
@@ -51,13 +60,14 @@ FortranDialect fortran_dialect_of(const char *path, char *const *flags)
     bool cpp = name ? g_str_has_suffix(name, "-cpp-input")
                     : g_regex_match_simple("\\.(F[^./]*|fpp)$", path, G_REGEX_RAW, 0);
     fixed = switch_of(flags, "-ffixed-form", "-ffree-form", fixed);
+    bool preprocessed = switch_of(flags, "-fpreprocessed", "-fno-preprocessed", false);
     return (FortranDialect){
         .fixed_form = fixed,
         .line_length = line_length_of(flags, fixed),
         .debug_lines = switch_of(flags, "-fd-lines-as-code", "-fd-lines-as-comments", false),
-        .uses_cpp = switch_of(flags, "-cpp", "-nocpp", cpp) &&
-                    !switch_of(flags, "-fpreprocessed", "-fno-preprocessed", false),
-        .static_locals = switch_of(flags, "-fno-automatic", "-fautomatic", false),
+        .uses_cpp = switch_of(flags, "-cpp", "-nocpp", cpp) && !preprocessed,
+        .names_itself = preprocessed,
+        .static_locals = saves_small_variables(flags),
         .implicit_none = switch_of(flags, "-fimplicit-none", "-fno-implicit-none", false),
         .has_block = g_strcmp0(standard, "f95") != 0 && g_strcmp0(standard, "f2003") != 0,
     };

@@ -14,6 +14,7 @@ typedef struct {
     unsigned line_length; /* 0 if there is no limit */
     bool debug_lines;     /* a D in column 1 does not make a comment */
     bool uses_cpp;
+    bool names_itself;  /* a line marker at its start names the source that it was made from */
     bool static_locals; /* every local variable is saved */
     bool implicit_none; /* every name must be declared */
     bool has_block;     /* the standard asked for is Fortran 2008 or later */

@@ -6,7 +6,7 @@ typedef struct {
     size_t offset;
     guint line_index; /* of the first line that it names */
     unsigned line;
-    const char *file;
+    const char *file, *marked_file;
     bool system_header;
 } LineMarker;
 
@@ -44,7 +44,7 @@ Source *source_new(const char *path, const char *text, size_t length)
         .names = g_string_chunk_new(4096),
     };
     find_line_starts(source);
-    LineMarker first = {.line = 1, .file = path};
+    LineMarker first = {.line = 1, .file = path, .marked_file = path};
     g_array_append_val(source->line_markers, first);
     return source;
 }
@@ -54,6 +54,8 @@ void source_free(Source *source)
     g_array_unref(source->line_starts);
     g_array_unref(source->line_markers);
     g_string_chunk_free(source->names);
+    g_clear_pointer(&source->paths, g_hash_table_unref);
+    g_free(source->own_text);
     g_free(source);
 }
 
@@ -101,14 +103,23 @@ void source_mark_line(Source *source, size_t offset, unsigned line, const char *
     if (index == source->line_starts->len)
         return;
     const LineMarker *current = marker_at(source, offset);
+    const char *name =
+        file ? g_string_chunk_insert_const(source->names, file) : current->marked_file;
+    const char *path = source->paths ? g_hash_table_lookup(source->paths, name) : NULL;
     LineMarker marker = {
         .offset = line_start(source, index),
         .line_index = index,
         .line = line,
-        .file = file ? g_string_chunk_insert_const(source->names, file) : current->file,
+        .file = path ? path : name,
+        .marked_file = name,
         .system_header = file ? system_header : current->system_header,
     };
     g_array_append_val(source->line_markers, marker);
+}
+
+void source_mark_start(Source *source, const char *marked_file)
+{
+    g_array_index(source->line_markers, LineMarker, 0).marked_file = marked_file;
 }
 
 void source_forget_markers(Source *source)
@@ -121,7 +132,7 @@ Position source_position(const Source *source, size_t offset)
     offset = MAX(offset, source->start);
     const LineMarker *marker = marker_at(source, offset);
     guint index = line_index(source, offset);
-    return (Position){marker->file, marker->line + index - marker->line_index,
+    return (Position){marker->file, marker->marked_file, marker->line + index - marker->line_index,
                       (unsigned)(offset - line_start(source, index)) + 1, marker->system_header};
 }
 

@@ -29,6 +29,7 @@ static inline bool span_is_empty(Span span)
 
 typedef struct {
     const char *file;
+    const char *marked_file; /* as the compiler names it, which may be with no folder */
     unsigned line, column;
     bool system_header;
 } Position;
@@ -41,6 +42,8 @@ typedef struct {
     GArray *line_starts;  /* size_t */
     GArray *line_markers; /* in text order */
     GStringChunk *names;
+    char *own_text;    /* NULL, or the text, if it is freed with the source */
+    GHashTable *paths; /* NULL, or where the files that markers name were found */
 } Source;
 
 Source *source_new(const char *path, const char *text, size_t length);
@@ -50,7 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 /* The line after the one that holds offset is this line of file, or of the same file if NULL. */
 void source_mark_line(Source *source, size_t offset, unsigned line, const char *file,
                       bool system_header);
-void source_forget_markers(Source *source); /* before the text is read again */
+void source_mark_start(Source *source, const char *marked_file); /* borrowed */
+void source_forget_markers(Source *source);                      /* before the text is read again */
 Position source_position(const Source *source, size_t offset);
 Span source_line(const Source *source, size_t offset); /* without its line ending */
 size_t source_next_line(const Source *source, size_t offset);

@@ -41,7 +41,8 @@ static void write_marker(Writer *writer, Position position, bool generated)
         return;
     g_string_append_printf(writer->out, "%s%u", writer->syntax->marker, position.line);
     if (needs_file) {
-        syntax_append_file_name(g_string_append(writer->out, " \""), writer->syntax, position.file);
+        syntax_append_file_name(g_string_append(writer->out, " \""), writer->syntax,
+                                position.marked_file);
         g_string_append_c(writer->out, '"');
     }
     if (preprocessed && (generated || position.system_header))

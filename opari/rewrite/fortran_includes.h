@@ -6,9 +6,11 @@
 #include "opari/rewrite/rewrite.h"
 
 /*
- * The text with each included file that has something to measure in place of its INCLUDE line,
- * between line markers. NULL if there is none. A file that is not found is left to the compiler.
+ * The input, with each included file that bears on measuring in place of its INCLUDE line, between
+ * line markers. A file that is not found is left to the compiler, as all are if there is nothing to
+ * measure: no OpenMP, and no wish for procedures.
  */
-GString *fortran_includes_expand(const RewriteInput *input, Diagnostics *diagnostics);
+Source *fortran_includes_expand(const RewriteInput *input, bool wants_units,
+                                Diagnostics *diagnostics);
 
 #endif

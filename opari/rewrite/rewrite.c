@@ -80,9 +80,7 @@ static GString *blank_pomp_directives(const Source *source, const GPtrArray *con
 static GString *blank_in_fortran(const RewriteInput *input, const Vocabulary *vocabulary,
                                  Diagnostics *diagnostics)
 {
-    g_autoptr(GString) whole = fortran_includes_expand(input, diagnostics);
-    g_autoptr(Source) source = whole ? source_new(input->path, whole->str, whole->len)
-                                     : source_new(input->path, input->text, input->length);
+    g_autoptr(Source) source = fortran_includes_expand(input, false, diagnostics);
     g_autoptr(FortranOutline) outline = fortran_front_end_find_pomp(input, source, vocabulary);
     return blank_pomp_directives(source, outline->constructs);
 }

@@ -3,6 +3,7 @@
 #include "opari/rewrite/c_front_end.h"
 #include "opari/rewrite/disabling.h"
 #include "opari/rewrite/fortran_includes.h"
+#include "opari/rewrite/functions.h"
 #include "opari/rewrite/lists.h"
 
 #include <string.h>
@@ -73,10 +74,9 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
         return unit;
     }
     bool is_fortran = input->language == LANGUAGE_FORTRAN;
-    unit->expanded = is_fortran ? fortran_includes_expand(input, &unit->diagnostics) : NULL;
-    unit->source = unit->expanded
-                       ? source_new(input->path, unit->expanded->str, unit->expanded->len)
-                       : source_new(input->path, input->text, input->length);
+    unit->source =
+        is_fortran ? fortran_includes_expand(input, functions_wanted(options), &unit->diagnostics)
+                   : source_new(input->path, input->text, input->length);
     unit->rules = rule_set_load(input->language, rewrite_options_api(options), options->rules_file,
                                 &unit->diagnostics);
     unit->directory = g_get_current_dir();
@@ -116,8 +116,6 @@ void unit_free(Unit *unit)
         g_string_free(unit->job.identity, TRUE);
     g_clear_pointer(&unit->rules, rule_set_free);
     g_clear_pointer(&unit->source, source_free);
-    if (unit->expanded)
-        g_string_free(unit->expanded, TRUE);
     g_free(unit->directory);
     g_free(unit);
 }

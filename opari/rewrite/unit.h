@@ -12,7 +12,6 @@ typedef struct {
     Source *source;
     RuleSet *rules;
     char *directory;
-    GString *expanded; /* the text with its included files, if the rewriter had to put them in */
     COutline *outline; /* one of these two holds what the front end found */
     FortranText *fortran;
     const GPtrArray *constructs;

@@ -60,7 +60,7 @@ static void copy_fortran(Translation *unit)
     g_autoptr(GString) blanked = unit->source.openmp ? rewrite_blank_pomp_directives(&input) : NULL;
     if (!blanked)
         return;
-    g_autoptr(GString) named = fortran_name_text(blanked, unit->input->word);
+    g_autoptr(GString) named = fortran_name_text(blanked, unit->invocation, unit->input);
     g_autofree char *name = g_path_get_basename(unit->input->word);
     unit->blanked = scratch_write(name, named);
 }

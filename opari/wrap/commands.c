@@ -118,20 +118,35 @@ static void add_options_for_unit(Words *command, const Translation *unit)
         words_add(command, "-Qunused-arguments", NULL);
 }
 
+static bool has_fortran_stand_in(Translation *const *units)
+{
+    for (Translation *const *unit = units; *unit; unit++)
+        if ((*unit)->stand_in && fortran_is_input((*unit)->input))
+            return true;
+    return false;
+}
+
+/* Options are shared by all inputs, so some can be dropped or added only if none is a source. */
+static void replace_sources(const Invocation *invocation, Translation *const *units)
+{
+    if (!(invocation->traits & (OPTION_APPLIES_TWICE | OPTION_DEVICES)) &&
+        !has_fortran_stand_in(units))
+        return;
+    for (Translation *const *unit = units; *unit; unit++)
+        translation_stand_in_for_itself(*unit);
+}
+
 Words *commands_instrumented(const Invocation *invocation, Translation *const *units,
                              unsigned without)
 {
-    /* Options are shared by all inputs, so some can be dropped only if none is a source. */
-    if (invocation->traits & (OPTION_APPLIES_TWICE | OPTION_DEVICES))
-        for (Translation *const *unit = units; *unit; unit++)
-            translation_stand_in_for_itself(*unit);
+    replace_sources(invocation, units);
     bool reads_source = reads_any_source(invocation, units);
     /* Fortran still needs -I, for modules and INCLUDE lines. */
     unsigned done = fortran_is_compiled(invocation) ? OPTION_APPLIES_TWICE : OPTION_PREPROCESSOR;
     without |= OPTION_DEPENDENCIES | OPTION_LANGUAGE | (reads_source ? 0 : done);
     Words *command =
         reads_source ? preprocess_start_command(invocation) : invocation_start_command(invocation);
-    for (Translation *const *unit = units; *unit; unit++)
+    for (Translation *const *unit = units; *unit && reads_source; unit++)
         add_source_folder(command, *unit);
     const char *x_name = "none";
     for (const Argument *argument = invocation->arguments; argument->word; argument++) {
@@ -142,6 +157,8 @@ Words *commands_instrumented(const Invocation *invocation, Translation *const *u
     }
     for (Translation *const *unit = units; *unit; unit++)
         add_options_for_unit(command, *unit);
+    if (!reads_source && has_fortran_stand_in(units))
+        words_add(command, FORTRAN_NAMED_COPIES, NULL);
     return command;
 }
 

@@ -165,6 +165,7 @@ static const CompilerOption options[] = {
     {"-fno-implicit-none", FORM_FLAG, OPTION_PARSER},
     {"-fautomatic", FORM_FLAG, OPTION_PARSER},
     {"-fno-automatic", FORM_FLAG, OPTION_PARSER},
+    {"-fmax-stack-var-size=", FORM_JOINED, OPTION_PARSER},
     {"-std=f95", FORM_FLAG, OPTION_PARSER | OPTION_SOURCE_FILES}, /* only the original obeys it */
     {"-J", FORM_EITHER, 0},
 

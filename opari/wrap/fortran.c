@@ -31,12 +31,15 @@ void fortran_add_own_headers(Words *command, const Invocation *invocation)
         words_add(command, "-idirafter", answer.out->str, NULL);
 }
 
-GString *fortran_name_text(const GString *text, const char *source)
+/* Under -fpreprocessed, gfortran 12 loses the first byte of a second line that is no marker. */
+GString *fortran_name_text(const GString *text, const Invocation *invocation, const Argument *input)
 {
     size_t start = g_str_has_prefix(text->str, "\xEF\xBB\xBF") ? 3 : 0;
+    bool is_named = fortran_dialect(invocation, input).names_itself &&
+                    g_str_has_prefix(text->str + start, "# 1 \"");
     GString *named = g_string_new(NULL);
-    if (!g_regex_match_simple("^# \\d+ \"", text->str + start, G_REGEX_RAW | G_REGEX_ANCHORED, 0)) {
-        syntax_append_file_name(g_string_append(named, "# 1 \""), &(Syntax){0}, source);
+    for (int line = 0; line < 2 && !is_named; line++) {
+        syntax_append_file_name(g_string_append(named, "# 1 \""), &(Syntax){0}, input->word);
         g_string_append(named, "\"\n");
     }
     return g_string_append_len(named, text->str + start, (gssize)(text->len - start));

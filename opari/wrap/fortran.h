@@ -12,10 +12,17 @@ FortranDialect fortran_dialect(const Invocation *invocation, const Argument *inp
 /* Lets #include find omp_lib.h under -E, as it does when the file is compiled. */
 void fortran_add_own_headers(Words *command, const Invocation *invocation);
 
-/* A copy of the text that begins with a line marker, which names the source if it is a new one. */
-GString *fortran_name_text(const GString *text, const char *source);
+/* A copy of the text that begins with line markers, which name the source. */
+GString *fortran_name_text(const GString *text, const Invocation *invocation,
+                           const Argument *input);
 
-/* Has a copy compiled as if it lay in the source's place. These options come before the user's. */
+/*
+ * Has gfortran take each input's name and folder from those markers. This comes after the user's
+ * options, and holds for all inputs, so none may need the preprocessor.
+ */
+#define FORTRAN_NAMED_COPIES "-fpreprocessed"
+
+/* The next best for a copy among sources. These options come before the user's. */
 void fortran_add_copy_options(Words *command, const Argument *input, const char *copy);
 
 /* Raises Fortran 95, which cannot call C, to Fortran 2003. These come after the user's. */

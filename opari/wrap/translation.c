@@ -158,7 +158,7 @@ static bool sets_gcc_macros(const Translation *unit)
 static GString *make_compilable(const Translation *unit, const GString *text)
 {
     if (fortran_is_input(unit->input))
-        return fortran_name_text(text, unit->input->word);
+        return fortran_name_text(text, unit->invocation, unit->input);
     if (unit->input->kind->role == INPUT_PREPROCESSED)
         return g_string_new_len(text->str, (gssize)text->len);
     if (unit->offload == OFFLOAD_TO_OTHER || unit->invocation->traits & OPTION_NEEDS_SOURCE ||
@@ -237,7 +237,7 @@ void translation_free(Translation *unit)
 
 void translation_stand_in_for_itself(Translation *unit)
 {
-    if (unit->stand_in || unit->source.run.status != 0)
+    if (unit->stand_in || unit->blanked || unit->source.run.status != 0)
         return;
     g_autoptr(GString) text = make_compilable(unit, unit->source.run.out);
     unit->as_written = false;

@@ -100,6 +100,64 @@ END
     expect_match err '^src/fault.f90:5:'
 }
 
+# expect_same_failure ARGUMENT...: the program that they build stops with the plain one's message.
+expect_same_failure() {
+    local build
+    expect_same_code a.out gfortran -fopenmp "$@"
+    for build in plain wrapped; do
+        POMP_MODE=off GFORTRAN_ERROR_BACKTRACE=0 expect_status 1 "$build/a.out"
+        mv err "$build.err"
+    done
+    expect_match plain.err '^In file '
+    diff plain.err wrapped.err >&2 || fail "the message differs after: $*"
+}
+
+test_a_failed_allocation_names_the_source() {
+    mkdir src obj
+    printf '%s\n' 'real, allocatable :: v(:)' '!$omp parallel' '!$omp end parallel' \
+        'allocate(v(2_8**60 + command_argument_count()))' 'print *, v(1)' 'end' >src/large.f90
+    cp src/large.f90 'src/it is "large".F90'
+    { echo '# 1 "template.fypp"' && cat src/large.f90; } >src/generated.f90
+    gfortran -E -cpp src/large.f90 -o obj/large-pp.f90
+    printf '%s\n' 'subroutine serial' 'end' >src/serial.f90
+    printf '%s\n' '#define NAME other' 'subroutine NAME' 'end' >src/macro.F90
+    printf '%s\n' '#define NAME third' 'void NAME(void) {}' >src/third.c
+    expect_same_failure src/large.f90
+    expect_same_failure -g 'src/it is "large".F90'
+    expect_same_failure src/generated.f90
+    expect_same_failure -fpreprocessed obj/large-pp.f90
+    expect_same_failure src/serial.f90 src/large.f90 src/macro.F90 src/third.c
+    opari-fc -g -fopenmp -c src/large.f90 -o first.o
+    opari-fc -g -fopenmp -c src/large.f90 -o second.o
+    cmp first.o second.o
+}
+
+test_an_included_file_has_one_name_in_messages_and_its_path_in_reports() {
+    mkdir -p src/parts obj
+    printf '%s\n' '!$omp barrier' "include 'inner.inc'" 'v(n) = 1' >src/parts/outer.inc
+    echo 'n = 4 + command_argument_count()' >src/parts/inner.inc
+    printf '%s\n' 'integer v(3)' "include 'outer.inc'" 'end' >src/fault.f90
+    expect_same gfortran -fopenmp -Isrc/parts -fcheck=bounds src/fault.f90
+    POMP_DIR=run expect_status 2 wrapped/a.out
+    expect_match err '^At line 3 of file outer.inc$'
+    opari report --format csv run >out
+    expect_match out '^barrier,.*/src/parts/outer.inc,1,'
+}
+
+test_each_source_includes_from_its_own_folder() {
+    local part
+    mkdir obj
+    for part in 1 2; do
+        mkdir -p src/$part
+        echo "parameter (number = $part)" >src/$part/number.inc
+        printf '%s\n' "subroutine part$part" "include 'number.inc'" '!$omp parallel' \
+            '!$omp end parallel' 'print *, number' 'end' >src/$part/part.f90
+    done
+    echo 'call part1; call part2; end' >src/main.f90
+    expect_same_code a.out gfortran -fopenmp src/main.f90 src/{1,2}/part.f90
+    expect_equal "$(POMP_MODE=off wrapped/a.out | xargs)" '1 2'
+}
+
 test_a_file_that_cannot_be_measured_is_still_compiled() {
     printf '%s\n' 'real :: pomp_k' '!$omp inst on' '!$omp parallel' '!$omp end parallel' 'end' >clash.F90
     expect_status 1 opari-fc -fopenmp -c clash.F90

@@ -111,9 +111,9 @@ test_the_pre_pass_puts_included_directives_in_place() {
     expect_equal "$(visits run critical 5)" 8
 }
 
-# The rewriter does not see this SAVE, so the region and the task share their token's variable.
+# The pre-pass does not find this SAVE, so the region and the task share their token's variable.
 test_a_task_may_overwrite_the_token_of_a_team() {
-    echo save >saving.inc
+    mkdir apart && echo save >apart/saving.inc
     cat >saved.f90 <<'END'
 recursive subroutine work(as_team, overwrite_at)
   logical as_team
@@ -140,7 +140,8 @@ program saved
   end do
 end
 END
-    opari-fc -O1 -fopenmp saved.f90 -o program
+    opari saved.f90
+    link_rewritten saved.mod.f90 -O1 -fopenmp -Iapart
     local settings
     for settings in POMP_BUDGET={0,1} POMP_MODE=trace; do
         rm -rf run
@@ -149,6 +150,95 @@ END
         opari-dump run/*.pomp >dump
         expect_no_match dump parallel/parallel
     done
+}
+
+# expect_same_output FILE [FLAG...]: by both routes.
+expect_same_output() {
+    gfortran -fopenmp "$@" -o plain 2>warnings
+    opari-fc -fopenmp "$@" -o program 2>warnings
+    expect_equal "$(POMP_QUIET=1 ./program)" "$(./plain)" "the wrapped output of $*"
+    opari "$1" "rewritten.${1##*.}" -- "${@:2}" 2>warnings
+    expect_equal "$(link_rewritten "rewritten.${1##*.}" -fopenmp "${@:2}" 2>warnings)" \
+        "$(./plain)" "the rewritten output of $*"
+}
+
+# The call in the last bound runs the loop anew, after the first bound has been worked out.
+test_bounds_are_not_hoisted_into_saved_variables() {
+    cat >bounds.f90 <<'END'
+recursive subroutine add(first, total)
+  include 'common.inc'
+  integer first, total
+  !$omp parallel do reduction(+:total)
+  do i = first + 0, last(first)
+    total = total + i
+  end do
+end
+recursive function last(first)
+  integer first
+  last = 9
+  ignored = 0
+  if (first == 1) call add(5, ignored)
+end
+number = 0
+call add(1, number)
+print *, number
+end
+END
+    printf '%s\n' 'common /c/ x' 'save' >common.inc
+    expect_same_output bounds.f90
+    echo 'common /c/ x' >common.inc
+    expect_same_output bounds.f90 -fmax-stack-var-size=0
+}
+
+test_an_included_file_can_restore_implicit_typing() {
+    echo 'implicit integer (a-z)' >typing.inc
+    cat >typing.f90 <<'END'
+module host
+  implicit none
+contains
+  subroutine work(count)
+    include 'typing.inc'
+    !$omp parallel do lastprivate(kept)
+    do i = 1, count + 0
+      kept = 7 * i
+    end do
+    print *, kept
+  end subroutine
+end module
+use host
+call work(6)
+end
+END
+    expect_same_output typing.f90
+}
+
+test_included_statements_are_read() {
+    printf '%s\n' 'integer counts(8)' 'counts = 0' >start.inc
+    printf '%s\n' "! from lib/*.f \\" 'do i = 1, 8' 'counts(i) = i' 'end do' >loop.inc
+    echo 'counts(1) = counts(1) + 1' >step.inc
+    printf '%s\n' 'interface' 'subroutine other(x)' 'end subroutine' 'end interface' \
+        'type pair' 'integer a' 'end type' >unused.inc
+    cat >parts.F90 <<'END'
+include 'unused.inc'
+include 'start.inc'
+!$omp parallel num_threads(2)
+!$omp do
+include 'loop.inc'
+!$omp atomic
+include 'step.inc'
+!$omp end parallel
+print *, counts
+end
+END
+    expect_same_output parts.F90
+    expect_equal "$(visits run for) $(visits run atomic)" '2 2' visits
+    expect_match rewritten.F90 "^include 'unused.inc'"
+    sed -i "s/^print/!$ include 'step.inc'\n&/" parts.F90
+    opari parts.F90 conditional.F90
+    expect_match conditional.F90 "^!. include 'step.inc'"
+    sed -i '/^!.omp/d' parts.F90
+    opari parts.F90 serial.F90
+    expect_equal "$(grep -c '^include' serial.F90)" 4 'INCLUDE lines in a file with no directive'
 }
 
 test_an_empty_last_section_keeps_its_directive_whole() {
