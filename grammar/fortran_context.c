@@ -71,11 +71,13 @@ static void examine_unit(const FortranOutline *outline, Construct *construct,
 
 /*
  * With no block to hold them, hoisted bounds go in the procedure's own variables, which must then
- * be the thread's own. A region's token may be shared: at worst, that confuses two teams.
+ * be the thread's own, and be able to name the counter. A region's token may be shared: at worst,
+ * that confuses two teams.
  */
 static void do_without_blocks(const FortranOutline *outline, Construct *construct)
 {
-    if (construct->static_locals || construct_enclosing(construct, DIRECTIVE_OUTLINED))
+    if (construct->static_locals || construct_enclosing(construct, DIRECTIVE_OUTLINED) ||
+        fortran_outline_place(outline, construct)->is_scoped)
         fortran_keep_bounds_in_place(
             outline, construct, "without IMPLICIT NONE, its bounds have no place of their own");
     if (directive_is(construct->directive, "parallel"))

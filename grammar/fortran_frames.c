@@ -30,14 +30,25 @@ FortranFrame *fortran_reader_frame(const FortranReader *reader, guint depth)
                                : NULL;
 }
 
+/* A BLOCK, or one of those that gfortran makes a BLOCK of: ASSOCIATE, SELECT TYPE and RANK. */
+static bool opens_scope(const FortranReader *reader, int token, size_t index)
+{
+    if (token != F_OPEN)
+        return token == F_BLOCK;
+    const char *text = fortran_text(reader->outline->lines, index), *end = fortran_name_end(text);
+    const char *keyword = *end == ':' ? end + 1 : text;
+    return !fortran_after(keyword, "if") && !fortran_after(keyword, "selectcase");
+}
+
 void fortran_reader_open(FortranReader *reader, int token, size_t first, Construct *construct)
 {
     const FortranFrame *outer = fortran_reader_frame(reader, 0);
-    FortranFrame frame = {.token = token,
-                          .first = first,
-                          .construct = construct,
-                          .is_concurrent =
-                              token == F_DO_CONCURRENT || (outer && outer->is_concurrent)};
+    FortranFrame frame = {
+        .token = token,
+        .first = first,
+        .construct = construct,
+        .is_concurrent = token == F_DO_CONCURRENT || (outer && outer->is_concurrent),
+        .is_scoped = opens_scope(reader, token, first) || (outer && outer->is_scoped)};
     if (token == F_DO || token == F_DO_CONCURRENT)
         frame.label =
             (guint)strtoul(fortran_do_label(fortran_text(reader->outline->lines, first)), NULL, 10);
@@ -64,7 +75,7 @@ static void end_section(FortranReader *reader, FortranFrame *frame, size_t next)
     if (!frame->section && frame->first + 1 < next) {
         const Term *term = g_hash_table_lookup(outline->input.vocabulary->directives, "section");
         size_t start = frame->construct->span.end;
-        FortranPlace place = {{frame->first + 1, next}, reader->unit};
+        FortranPlace place = {{frame->first + 1, next}, reader->unit, frame->is_scoped};
         frame->section = fortran_outline_add(outline, directive_implied(term), FORM_IMPLIED,
                                              (Span){start, start}, place);
         frame->section->anchor = start_of(reader, frame->first + 1);

@@ -1,6 +1,8 @@
 /* Each form has its own way to mark comments, sentinels and continuations; the rest is shared. */
 #include "grammar/fortran_lines.h"
 
+#include "grammar/splices.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -299,6 +301,32 @@ static size_t read_cpp_line(const Joiner *joiner, Span line)
     return line.end;
 }
 
+/*
+ * A statement at the edge of an included file takes that edge in, so that lines which go before or
+ * after it leave the file as it is. A directive's span is what gets replaced, and so cannot grow,
+ * nor should a construct end outside its file.
+ */
+static void reach_out_of_splices(const FortranLines *lines, const Source *source)
+{
+    size_t last_directive = 0;
+    for (guint i = 0; source->splices && i < lines->statements->len; i++) {
+        FortranStatement *statement = fortran_statement(lines, i);
+        Span *span = &statement->span;
+        if (statement->sentinel) {
+            last_directive = span->start;
+            continue;
+        }
+        size_t before = i > 0 ? statement[-1].span.end : 0;
+        size_t after = i + 1 < lines->statements->len ? statement[1].span.start : source->length;
+        const Splice *splice;
+        while ((splice = splices_around(source, span->start)) && splice->span.start >= before)
+            span->start = splice->span.start;
+        while ((splice = splices_around(source, span->end)) && splice->span.end <= after &&
+               splice->span.start >= last_directive)
+            span->end = splice->span.end;
+    }
+}
+
 FortranLines *fortran_lines_read(Source *source, const char *text, const FortranDialect *dialect,
                                  bool openmp)
 {
@@ -321,6 +349,7 @@ FortranLines *fortran_lines_read(Source *source, const char *text, const Fortran
             read_free_line(&joiner, line);
     }
     finish_logical_line(&joiner);
+    reach_out_of_splices(lines, source);
     return lines;
 }
 

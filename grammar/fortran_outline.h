@@ -25,6 +25,7 @@ typedef struct FortranUnit {
 typedef struct {
     Span range; /* with its END directive */
     FortranUnit *unit;
+    bool is_scoped; /* a name here may mean something else among the unit's declarations */
 } FortranPlace;
 
 typedef struct {

@@ -31,7 +31,8 @@ static int scan(const FortranReader *reader, size_t index, FortranContext contex
 static Construct *add(FortranReader *reader, Directive *directive, ConstructForm form, Span span)
 {
     const FortranFrame *frame = fortran_reader_frame(reader, 0);
-    FortranPlace place = {{reader->next, reader->next + 1}, reader->unit};
+    FortranPlace place = {
+        {reader->next, reader->next + 1}, reader->unit, frame && frame->is_scoped};
     Construct *construct = fortran_outline_add(reader->outline, directive, form, span, place);
     if (frame && frame->is_concurrent)
         construct->barred = "it is in a DO CONCURRENT construct, where no call may go";

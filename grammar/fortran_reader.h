@@ -15,6 +15,7 @@ typedef struct {
     Construct *construct; /* if it is one */
     Construct *section;   /* the current one, if it is a sections construct */
     bool is_concurrent;   /* it is a DO CONCURRENT construct, or inside one */
+    bool is_scoped;       /* it has names of its own, or is inside a construct that has */
 } FortranFrame;
 
 typedef struct FortranReader {

@@ -40,6 +40,7 @@ REST      [^\n]*\n
 
 <INITIAL>(abstract)?interface({NAME}("()")?)?\n     return F_INTERFACE;
 <CONTAINED>endinterface{REST}                       return F_END_INTERFACE;
+<INITIAL>type[*0-9']{REST}                          |
 <INITIAL>"typeis()"{NAME}?\n                        |
 <INITIAL>"classis()"{NAME}?\n|classdefault{NAME}?\n return F_ACTION;
 <INITIAL>type(","[^\n]*"::"|"::")?{NAME}("()")?\n   return F_TYPE;

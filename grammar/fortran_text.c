@@ -76,6 +76,13 @@ const char *fortran_called_name(const FortranLines *lines, size_t index)
                : NULL;
 }
 
+bool fortran_may_define_function(const FortranLines *lines, size_t index)
+{
+    return !fortran_statement(lines, index)->label &&
+           g_regex_match_simple("^\\w+\\(([A-Za-z]\\w*,?)*+\\)=", fortran_text(lines, index),
+                                G_REGEX_RAW, 0);
+}
+
 bool fortran_has_openmp(const FortranLines *lines)
 {
     for (guint i = 0; i < lines->statements->len; i++) {

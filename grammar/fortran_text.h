@@ -26,6 +26,9 @@ const char *fortran_action(const char *text);
 /* The text from the subroutine's name on, if the statement is or controls a CALL; else NULL. */
 const char *fortran_called_name(const FortranLines *lines, size_t index);
 
+/* Whether an assignment looks like f(x, y) = ..., and so may be a statement function. */
+bool fortran_may_define_function(const FortranLines *lines, size_t index);
+
 /* Whether there is a directive, or what may be a call on a lock. If not, nothing need be parsed. */
 bool fortran_has_openmp(const FortranLines *lines);
 

@@ -72,9 +72,24 @@ static void note_specification(FortranUnit *unit, const char *text)
     unit->saves_all |= g_ascii_strcasecmp(text, "save") == 0;
 }
 
+/* If an assignment is one of some statement functions that a declaration follows, that. */
+static size_t pass_statement_functions(const FortranLines *lines, size_t index, size_t last)
+{
+    for (size_t next = index; next < last; next++) {
+        int kind = fortran_statement(lines, next)->kind;
+        if (kind == F_DECLARATION || kind == F_INTERFACE || kind == F_TYPE)
+            return next;
+        if (kind == F_ASSIGNMENT ? !fortran_may_define_function(lines, next)
+                                 : kind > 0 && kind != F_PREAMBLE)
+            break;
+    }
+    return index;
+}
+
 /*
  * Declarations go after the last that the unit has, which is sure to be late enough. If it has
- * none, an INCLUDE line may hold its IMPLICIT statement, so they go after that.
+ * none, a file that was not found may hold its IMPLICIT statement, so they go after its INCLUDE
+ * line.
  */
 void fortran_unit_end(const FortranOutline *outline, FortranUnit *unit, size_t last)
 {
@@ -82,8 +97,9 @@ void fortran_unit_end(const FortranOutline *outline, FortranUnit *unit, size_t l
     size_t after = unit->preamble.end, index = after;
     bool declares = false;
     for (size_t depth = 0; index < last; index++) {
-        const FortranStatement *statement = fortran_statement(lines, index);
-        int kind = statement->kind;
+        if (depth == 0 && fortran_statement(lines, index)->kind == F_ASSIGNMENT)
+            index = pass_statement_functions(lines, index, last);
+        int kind = fortran_statement(lines, index)->kind;
         depth += kind == F_INTERFACE || kind == F_TYPE;
         bool is_declaration = depth > 0 || kind == F_DECLARATION;
         if (is_declaration || kind == F_PREAMBLE || (kind == F_INCLUDE && !declares))

@@ -54,6 +54,7 @@ void source_free(Source *source)
     g_array_unref(source->line_starts);
     g_array_unref(source->line_markers);
     g_string_chunk_free(source->names);
+    g_clear_pointer(&source->splices, g_array_unref);
     g_clear_pointer(&source->paths, g_hash_table_unref);
     g_free(source->own_text);
     g_free(source);
@@ -159,6 +160,11 @@ const char *source_line_ending(const Source *source)
 char *source_copy(const Source *source, Span span)
 {
     return g_strndup(source->text + span.start, span.end - span.start);
+}
+
+void source_append(GString *out, const Source *source, Span span)
+{
+    g_string_append_len(out, source->text + span.start, (gssize)(span.end - span.start));
 }
 
 bool source_equals(const Source *source, Span span, const char *text)

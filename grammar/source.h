@@ -43,6 +43,7 @@ typedef struct {
     GArray *line_markers; /* in text order */
     GStringChunk *names;
     char *own_text;    /* NULL, or the text, if it is freed with the source */
+    GArray *splices;   /* NULL, or see splices.h */
     GHashTable *paths; /* NULL, or where the files that markers name were found */
 } Source;
 
@@ -61,6 +62,7 @@ size_t source_next_line(const Source *source, size_t offset);
 const char *source_line_ending(const Source *source);
 
 char *source_copy(const Source *source, Span span);
+void source_append(GString *out, const Source *source, Span span);
 bool source_equals(const Source *source, Span span, const char *text);
 
 /* For arrays whose elements begin with an offset: their order, and how many are at most offset. */

@@ -1,5 +1,7 @@
 #include "opari/rewrite/edits.h"
 
+#include "grammar/splices.h"
+
 #include <string.h>
 
 /* Keeping columns beyond this would make many edits on one long line cost quadratic space. */
@@ -87,8 +89,7 @@ static void copy_up_to(Writer *writer, size_t offset)
         resume(writer, offset);
     if (offset <= writer->copied)
         return;
-    g_string_append_len(writer->out, writer->source->text + writer->copied,
-                        (gssize)(offset - writer->copied));
+    splices_append_restored(writer->out, writer->source, (Span){writer->copied, offset});
     writer->copied = offset;
 }
 

@@ -12,13 +12,13 @@ typedef struct {
     const Decision *decision;
     const Construct *construct;
     GArray *edits;
+    size_t anchor; /* of opening text */
 } Emitter;
 
 static void add_opening(const Emitter *emitter, size_t offset, EditKind kind, char *text)
 {
     if (*text)
-        edits_add(emitter->edits,
-                  (Edit){{offset, offset}, kind, text, emitter->construct->anchor, 0});
+        edits_add(emitter->edits, (Edit){{offset, offset}, kind, text, emitter->anchor, 0});
     else
         g_free(text);
 }
@@ -122,9 +122,13 @@ static void replace(const Emitter *emitter, const Site *site, Span span, EditKin
 static void emit_leaf(const Emitter *emitter, const Site *site)
 {
     Span span = emitter->construct->span;
+    Emitter outside = *emitter;
+    bool moves_code = site && !span_is_empty(site->replaced);
+    if (moves_code) /* an error in it must name its own line */
+        outside.anchor = site->replaced.start;
     if (site)
-        add_pair(emitter, site, span.start, SLOT_BEFORE, SLOT_AFTER);
-    if (site && !span_is_empty(site->replaced))
+        add_pair(&outside, site, span.start, SLOT_BEFORE, SLOT_AFTER);
+    if (moves_code)
         replace(emitter, site, site->replaced, EDIT_INLINE);
     if (site && site->expression)
         return;
@@ -170,7 +174,7 @@ static void emit_postscript(const Construct *construct, GArray *edits)
 void emit_decision(const Job *job, const Decision *decision, GArray *edits)
 {
     const Construct *construct = decision->construct;
-    Emitter emitter = {job, decision, construct, edits};
+    Emitter emitter = {job, decision, construct, edits, construct->anchor};
     const GPtrArray *sites = decision->sites;
     for (guint i = 0; i < sites->len; i++)
         lists_collect(sites->pdata[i]);

@@ -1,6 +1,7 @@
 /* Finds a Fortran text's conditionals, and has the compiler say which branches it takes. */
 #include "opari/rewrite/fortran_branches.h"
 
+#include "grammar/splices.h"
 #include "opari/rewrite/source_file.h"
 #include "opari/rewrite/syntax.h"
 
@@ -130,10 +131,23 @@ static void divide_text(FortranBranches *found, const GString *output)
     }
 }
 
-FortranBranches *fortran_branches_find(const RewriteInput *input, Diagnostics *diagnostics)
+/* An included file in a branch that is not taken still has lines, which these make up for. */
+static void keep_markers_of_splices(GString *live, const Source *whole)
+{
+    for (guint i = 0; whole->splices && i < whole->splices->len; i++) {
+        Span span = g_array_index(whole->splices, Splice, i).span;
+        const Span markers[] = {source_line(whole, span.start), source_line(whole, span.end)};
+        for (const Span *marker = markers; marker < markers + 2; marker++)
+            g_string_overwrite_len(live, marker->start, whole->text + marker->start,
+                                   (gssize)(marker->end - marker->start));
+    }
+}
+
+FortranBranches *fortran_branches_find(const RewriteInput *input, const Source *whole,
+                                       Diagnostics *diagnostics)
 {
     FortranBranches *found = g_new0(FortranBranches, 1);
-    found->live = g_string_new_len(input->text, (gssize)input->length);
+    found->live = g_string_new_len(whole->text, (gssize)whole->length);
     blank_c_comments(found->live);
     g_autoptr(Source) source = source_new(input->path, found->live->str, found->live->len);
     g_autoptr(FortranLines) lines =
@@ -150,6 +164,7 @@ FortranBranches *fortran_branches_find(const RewriteInput *input, Diagnostics *d
     }
     found->dead = g_string_new_len(found->live->str, (gssize)found->live->len);
     divide_text(found, expanded.text);
+    keep_markers_of_splices(found->live, whole);
     return found;
 }
 

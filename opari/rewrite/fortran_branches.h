@@ -18,7 +18,8 @@ typedef struct {
 } FortranBranches;
 
 /* Returns NULL after an error. */
-FortranBranches *fortran_branches_find(const RewriteInput *input, Diagnostics *diagnostics);
+FortranBranches *fortran_branches_find(const RewriteInput *input, const Source *whole,
+                                       Diagnostics *diagnostics);
 void fortran_branches_free(FortranBranches *found);
 
 guint fortran_branch_at(const FortranBranches *found, size_t offset);

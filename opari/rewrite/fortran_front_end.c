@@ -27,13 +27,10 @@ static FortranOutline *read_excluded(FortranInput reading, const GString *dead)
     return fortran_outline_read(&reading, NULL);
 }
 
-/* The source's text has its included files, which the input's may lack. */
-static bool select_branches(FortranText *text, FortranInput *reading, RewriteInput input,
+static bool select_branches(FortranText *text, FortranInput *reading, const RewriteInput *input,
                             Diagnostics *diagnostics)
 {
-    input.text = reading->source->text;
-    input.length = reading->source->length;
-    text->branches = fortran_branches_find(&input, diagnostics);
+    text->branches = fortran_branches_find(input, reading->source, diagnostics);
     if (!text->branches)
         return false;
     reading->text = text->branches->live->str;
@@ -65,7 +62,7 @@ FortranText *fortran_front_end_read(const RewriteInput *input, const RewriteOpti
     FortranText *text = g_new0(FortranText, 1);
     FortranInput reading = describe(input, source, vocabulary);
     reading.wants_units = functions_wanted(options);
-    if ((input->preprocessed || select_branches(text, &reading, *input, diagnostics)) &&
+    if ((input->preprocessed || select_branches(text, &reading, input, diagnostics)) &&
         read_outline(text, &reading, options, diagnostics))
         return text;
     fortran_front_end_free(text);

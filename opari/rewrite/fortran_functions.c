@@ -30,19 +30,17 @@ static bool matters(const FortranOutline *outline, const FortranUnit *unit)
     return false;
 }
 
-/* A statement function looks like the assignment f(x, y) = ..., and no call may precede one. */
+/* No call may precede a statement function. */
 static size_t first_sure_to_run(const FortranLines *lines, const FortranUnit *unit)
 {
     size_t index = unit->executable;
     for (; index < unit->range.end; index++) {
         const FortranStatement *statement = fortran_statement(lines, index);
-        bool may_declare =
-            statement->kind == F_ASSIGNMENT
-                ? !statement->label &&
-                      g_regex_match_simple("^\\w+\\(([A-Za-z]\\w*,?)*+\\)=",
-                                           fortran_text(lines, index), G_REGEX_RAW, 0)
-                : statement->kind < 0 || statement->kind == F_PREAMBLE ||
-                      statement->kind == F_DECLARATION || statement->kind == F_INCLUDE;
+        bool may_declare = statement->kind == F_ASSIGNMENT
+                               ? fortran_may_define_function(lines, index)
+                               : statement->kind < 0 || statement->kind == F_PREAMBLE ||
+                                     statement->kind == F_DECLARATION ||
+                                     statement->kind == F_INCLUDE;
         if (!may_declare)
             break;
     }
@@ -88,7 +86,7 @@ static void consider(FortranOutline *outline, FortranUnit *unit, const RewriteOp
     const Term *term = g_hash_table_lookup(outline->input.vocabulary->directives, "function");
     Construct *construct =
         fortran_outline_add(outline, directive_implied(term), FORM_FUNCTION, (Span){start, start},
-                            (FortranPlace){{first, unit->range.end}, unit});
+                            (FortranPlace){{first, unit->range.end}, unit, false});
     construct->directive->argument = g_steal_pointer(&name);
     construct->anchor = anchor;
     construct->body = (Span){start, fortran_statement(lines, unit->range.end)->span.start};

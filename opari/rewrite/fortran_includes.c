@@ -1,9 +1,10 @@
 #include "opari/rewrite/fortran_includes.h"
 
-#include "grammar/fortran_declarations.h"
-#include "grammar/fortran_text.h"
+#include "grammar/fortran_lines.h"
+#include "grammar/splices.h"
+#include "opari/rewrite/edits.h"
+#include "opari/rewrite/fortran_search.h"
 #include "opari/rewrite/input_file.h"
-#include "opari/rewrite/syntax.h"
 
 #include <string.h>
 
@@ -12,198 +13,158 @@ enum { DEEPEST = 100 };
 typedef struct {
     const RewriteInput *input;
     FortranDialect dialect;
-    Syntax syntax;
-    GPtrArray *folders;
-    GHashTable *paths; /* by the name in an INCLUDE line */
-    Diagnostics *diagnostics;
+    FortranSearch *search;
+    GString *out;
+    GArray *splices;
+    int open; /* the splice that is being written */
     unsigned depth;
-    unsigned texts_with_openmp;
-    bool forbids_implicit_types; /* some text that has been read does */
+    Diagnostics *diagnostics;
 } Expander;
 
-/* As in gfortran: the main file's folder, whichever file has the line, and then each -I. */
-static void add_folders(const Expander *expander, const Source *source)
+static void add_marker(GString *out, const char *file, unsigned line, const char *flag)
 {
-    char **flags = expander->input->compiler_flags;
-    bool is_copy = expander->dialect.names_itself;
-    g_ptr_array_add(
-        expander->folders,
-        g_path_get_dirname(is_copy ? source_position(source, source_next_line(source, 0)).file
-                                   : source->path));
-    for (; flags && *flags; flags++)
-        if (g_str_has_prefix(*flags, "-I") && ((*flags)[2] || flags[1]))
-            g_ptr_array_add(expander->folders, g_strdup((*flags)[2] ? *flags + 2 : flags[1]));
-}
-
-static char *included_name(const char *statement)
-{
-    const char *quoted = fortran_after(statement, "include");
-    if (!quoted || (*quoted != '"' && *quoted != '\'') || *fortran_skip(quoted) ||
-        strlen(quoted) < 3)
-        return NULL;
-    return g_strndup(quoted + 1, strlen(quoted) - 2);
-}
-
-static const char *find_included(const Expander *expander, const char *name)
-{
-    for (guint i = 0; i < expander->folders->len; i++) {
-        if (g_hash_table_contains(expander->paths, name))
-            break;
-        const char *folder = expander->folders->pdata[i];
-        g_autofree char *path = g_path_is_absolute(name) || g_str_equal(folder, ".")
-                                    ? g_strdup(name)
-                                    : g_build_filename(folder, name, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            g_hash_table_insert(expander->paths, g_strdup(name), g_steal_pointer(&path));
-    }
-    return g_hash_table_lookup(expander->paths, name);
-}
-
-static void add_marker(GString *out, const Expander *expander, const char *file, unsigned line,
-                       const char *flag)
-{
-    if (out->len > 0 && out->str[out->len - 1] != '\n')
-        g_string_append_c(out, '\n');
     g_string_append_printf(out, "# %u \"", line);
-    syntax_append_file_name(out, &expander->syntax, file);
-    g_string_append_printf(out, "\"%s\n", flag);
+    syntax_append_file_name(out, &(Syntax){0}, file);
+    g_string_append_printf(out, "\"%s", flag);
 }
 
-static void copy(GString *out, const Source *source, size_t start, size_t end)
+static int compare_offsets(gconstpointer a, gconstpointer b)
 {
-    g_string_append_len(out, source->text + start, (gssize)(end - start));
+    return (int)*(const guint *)a - (int)*(const guint *)b;
 }
 
-/* In its includer the text will meet the preprocessor, to which these mean something anywhere. */
-static void defuse_comments(const Expander *expander, GString *text)
+static bool is_code(const FortranLines *lines, size_t offset)
 {
-    g_autoptr(Source) source = source_new("", text->str, text->len);
-    g_autoptr(FortranLines) lines =
-        fortran_lines_read(source, source->text, &expander->dialect, expander->input->openmp);
-    g_autoptr(GString) comments = g_string_new(text->str);
-    for (guint i = 0; i < lines->statements->len; i++)
-        for (const char *byte = fortran_text(lines, i); *byte; byte++)
-            comments->str[fortran_offset(lines, byte)] = '.';
-    for (const char *at = comments->str; (at = strpbrk(at, "/\\")); at++)
-        if (*at == '/' ? at[1] == '*' : at[1 + strspn(at + 1, " \t\r")] == '\n')
-            text->str[at - comments->str] = '|';
-}
-
-static GString *expand(Expander *expander, Source *source);
-
-/* NULL if the file can stay out. */
-static GString *read_included(Expander *expander, const char *name, const Source *includer,
-                              size_t offset)
-{
-    const char *path = find_included(expander, name);
-    if (!path)
-        return NULL;
-    if (expander->depth == DEEPEST) {
-        diagnose_error(expander->diagnostics, includer, offset,
-                       "files include one another more than %d deep", DEEPEST);
-        return NULL;
-    }
-    g_autoptr(GString) text = input_file_read(path, expander->diagnostics);
-    if (!text)
-        return NULL;
-    if (expander->dialect.uses_cpp && !expander->input->preprocessed)
-        defuse_comments(expander, text);
-    g_autoptr(Source) source = source_new(path, text->str, text->len);
-    source_mark_start(source, name);
-    expander->depth++;
-    GString *expanded = expand(expander, source);
-    expander->depth--;
-    return expanded;
+    return g_array_binary_search(lines->offsets, &(guint){(guint)offset}, compare_offsets, NULL);
 }
 
 /*
- * The same for the statement at this index. After the !$ sentinel, a file with no OpenMP stays out
- * of the pre-pass's output, which may yet be compiled without.
+ * gfortran preprocesses no included file, but the pre-pass reads this one as its includer. So it
+ * loses what the preprocessor would act on. Returns whether its statements are still the same.
  */
-static GString *read_statement(Expander *expander, const char *name, const Source *source,
-                               const FortranLines *lines, guint index)
+static bool hide_from_preprocessor(GString *text, const FortranLines *lines)
 {
-    size_t keyword = fortran_offset(lines, fortran_text(lines, index));
-    size_t margin = source_line(source, keyword).start;
-    bool is_conditional =
-        !expander->input->preprocessed && memchr(source->text + margin, '$', keyword - margin);
-    unsigned before = expander->texts_with_openmp;
-    g_autoptr(GString) text =
-        read_included(expander, name, source, fortran_statement(lines, index)->span.start);
-    return is_conditional && expander->texts_with_openmp == before ? NULL : g_steal_pointer(&text);
+    bool is_same = true;
+    char quote = 0;
+    for (guint i = 0; i < lines->cpp_lines->len; i++)
+        text->str[g_array_index(lines->cpp_lines, Span, i).start] = '!';
+    for (char *at = text->str; (at = strpbrk(at, "\n\"'/\\")); at++) {
+        if (*at == '\n' || *at == quote) {
+            quote = 0;
+        } else if (*at == '"' || *at == '\'') {
+            quote = (char)(quote ? quote : *at);
+        } else if (*at == '/' ? !quote && at[1] == '*' : at[1 + strspn(at + 1, " \t\r")] == '\n') {
+            is_same = is_same && !is_code(lines, (size_t)(at - text->str));
+            *at = '|';
+        }
+    }
+    return is_same;
 }
 
-/* An IMPLICIT statement changes what is assumed only if it can undo an IMPLICIT NONE. */
-static bool must_be_read(const Expander *expander, const FortranLines *lines)
+static void expand(Expander *expander, const Source *source);
+
+static Splice *open_splice(const Expander *expander)
 {
-    return fortran_has_openmp(lines) || !fortran_only_declares(lines) ||
-           (expander->forbids_implicit_types && fortran_gives_implicit_types(lines));
+    return &g_array_index(expander->splices, Splice, (guint)expander->open);
 }
 
 /* Markers give a file the name in its INCLUDE line, as gfortran's messages do. */
-static GString *expand(Expander *expander, Source *source)
+static void add_included(Expander *expander, const char *name, const char *path)
 {
+    g_autoptr(GString) text = input_file_read(path, expander->diagnostics);
+    if (!text)
+        return;
+    g_autoptr(Source) source = source_new(path, text->str, text->len);
+    source_mark_start(source, name);
     g_autoptr(FortranLines) lines =
         fortran_lines_read(source, source->text, &expander->dialect, expander->input->openmp);
-    if (expander->depth == 0)
-        add_folders(expander, source);
-    expander->texts_with_openmp += fortran_has_openmp(lines);
-    expander->forbids_implicit_types |= fortran_forbids_implicit_types(lines);
-    g_autoptr(GString) out = g_string_new(NULL);
+    if (expander->dialect.uses_cpp && !expander->input->preprocessed)
+        open_splice(expander)->is_altered = !hide_from_preprocessor(text, lines);
+    add_marker(expander->out, name, 1, " 1\n");
+    expander->depth++;
+    expand(expander, source);
+    expander->depth--;
+    if (expander->out->str[expander->out->len - 1] != '\n')
+        g_string_append_c(expander->out, '\n');
+}
+
+static void splice_in(Expander *expander, const Source *source, Span line, const char *name,
+                      const char *path)
+{
+    Splice splice = {.span.start = expander->out->len,
+                     .parent = expander->open,
+                     .original = source_copy(source, line)};
+    expander->open = (int)expander->splices->len;
+    g_array_append_val(expander->splices, splice);
+    if (expander->depth == DEEPEST)
+        diagnose_error(expander->diagnostics, source, line.start,
+                       "files include one another more than %d deep", DEEPEST);
+    else
+        add_included(expander, name, path);
+    Position position = source_position(source, line.start);
+    add_marker(expander->out, position.marked_file, position.line + 1, " 2");
+    open_splice(expander)->span.end = expander->out->len;
+    expander->open = splice.parent;
+    if (expander->out->len > SOURCE_SIZE_LIMIT && !expander->diagnostics->errors)
+        diagnose_error(expander->diagnostics, source, line.start,
+                       "with its included files, the text is larger than 1 GiB");
+}
+
+/* The source's own line markers have been noted. */
+static void expand(Expander *expander, const Source *source)
+{
     size_t copied = source->start;
-    for (guint i = 0; i < lines->statements->len && !expander->diagnostics->errors; i++) {
-        Span span = fortran_statement(lines, i)->span;
-        g_autofree char *name = span.start >= copied ? included_name(fortran_text(lines, i)) : NULL;
-        g_autoptr(GString) text = name ? read_statement(expander, name, source, lines, i) : NULL;
-        if (!text)
+    for (size_t at = copied; at < source->length && !expander->diagnostics->errors;
+         at = source_next_line(source, at)) {
+        Span line = source_line(source, at);
+        g_autofree char *name = fortran_search_name(expander->search, source, line);
+        const char *path = name ? fortran_search_find(expander->search, name) : NULL;
+        if (!path)
             continue;
-        Position end = source_position(source, span.end);
-        copy(out, source, copied, span.start);
-        add_marker(out, expander, name, 1, " 1");
-        g_string_append_len(out, text->str, (gssize)text->len);
-        add_marker(out, expander, end.marked_file, end.line + 1, " 2");
-        copied = source_next_line(source, span.end);
-        if (out->len > SOURCE_SIZE_LIMIT)
-            diagnose_error(expander->diagnostics, source, span.start,
-                           "with its included files, the text is larger than 1 GiB");
+        source_append(expander->out, source, (Span){copied, line.start});
+        splice_in(expander, source, line, name, path);
+        copied = line.end;
     }
-    if (out->len == 0 && (expander->depth == 0 || !must_be_read(expander, lines)))
-        return NULL;
-    copy(out, source, copied, source->length);
-    return g_steal_pointer(&out);
+    source_append(expander->out, source, (Span){copied, source->length});
 }
 
-/* A marker that returns from a file must name the one that the compiler knows it was in. */
-static Source *adopt(const Expander *expander, GString *text)
+Source *fortran_includes_expand(const RewriteInput *input, Diagnostics *diagnostics)
 {
-    const RewriteInput *input = expander->input;
-    if (!(input->length > 2 && g_str_has_prefix(input->text, "# "))) {
-        g_autoptr(GString) first = g_string_new(NULL);
-        add_marker(first, expander, input->path, 1, "");
-        g_string_prepend(text, first->str);
-    }
-    Source *source = source_new(input->path, text->str, text->len);
-    source->own_text = g_string_free(text, FALSE);
-    source->paths = g_hash_table_ref(expander->paths);
-    return source;
-}
-
-Source *fortran_includes_expand(const RewriteInput *input, bool wants_units,
-                                Diagnostics *diagnostics)
-{
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     FortranDialect dialect = fortran_dialect_of(input->path, input->compiler_flags);
-    Expander expander = {.input = input,
-                         .dialect = dialect,
-                         .syntax = syntax_of(input),
-                         .folders = folders,
-                         .paths = paths,
-                         .diagnostics = diagnostics,
-                         .forbids_implicit_types = dialect.implicit_none};
     g_autoptr(Source) source = source_new(input->path, input->text, input->length);
-    g_autoptr(GString) text = expand(&expander, source);
-    return text && (expander.texts_with_openmp > 0 || wants_units)
-               ? adopt(&expander, g_steal_pointer(&text))
-               : source_new(input->path, input->text, input->length);
+    fortran_lines_free(fortran_lines_read(source, source->text, &dialect, input->openmp));
+    g_autoptr(FortranSearch) search = fortran_search_new(input, &dialect, source);
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GArray) splices = splices_new();
+    expand(&(Expander){input, dialect, search, out, splices, NO_SPLICE, 0, diagnostics}, source);
+    if (splices->len == 0)
+        return source_new(input->path, input->text, input->length);
+    Source *whole = source_new(input->path, out->str, out->len);
+    whole->own_text = g_string_free(g_steal_pointer(&out), FALSE);
+    whole->paths = g_hash_table_ref(search->paths);
+    whole->splices = g_steal_pointer(&splices);
+    return whole;
+}
+
+void fortran_includes_keep(GString *output, const Source *source, const GArray *edits,
+                           Diagnostics *diagnostics)
+{
+    bool keeps_any = false;
+    for (guint i = 0; i < edits->len && !diagnostics->errors; i++) {
+        size_t offset = g_array_index(edits, Edit, i).replaced.start;
+        const Splice *splice = splices_around(source, offset);
+        keeps_any |= splice != NULL;
+        while (splice && !splice->is_altered)
+            splice = splices_around(source, splice->span.start);
+        if (splice)
+            diagnose_error(diagnostics, source, offset,
+                           "this cannot be put into a file that is preprocessed, since a statement "
+                           "of its file has '/*' or ends a line with '\\'; use opari-fc");
+    }
+    /* A marker that returns from a file must name the one that the compiler knows it was in. */
+    if (keeps_any && !g_str_has_prefix(output->str, "# 1 \"")) {
+        g_autoptr(GString) first = g_string_new(NULL);
+        add_marker(first, source->path, 1, "\n");
+        g_string_prepend(output, first->str);
+    }
 }

@@ -1,5 +1,6 @@
 #include "opari/rewrite/rewrite.h"
 
+#include "grammar/splices.h"
 #include "opari/rewrite/edits.h"
 #include "opari/rewrite/emit.h"
 #include "opari/rewrite/fortran_includes.h"
@@ -44,8 +45,11 @@ RewriteResult rewrite(const RewriteInput *input, const RewriteOptions *options)
         emit_companion(&unit->job, &result);
     if (unit->diagnostics.errors > 0)
         return result;
-    result.outcome = changes ? REWRITE_INSTRUMENTED : REWRITE_UNCHANGED;
     result.output = edits_apply(edits, unit->source, &unit->job.syntax);
+    if (unit->fortran && !input->preprocessed)
+        fortran_includes_keep(result.output, unit->source, edits, &unit->diagnostics);
+    if (unit->diagnostics.errors == 0)
+        result.outcome = changes ? REWRITE_INSTRUMENTED : REWRITE_UNCHANGED;
     return result;
 }
 
@@ -63,24 +67,28 @@ void rewrite_result_clear(RewriteResult *result)
 
 static GString *blank_pomp_directives(const Source *source, const GPtrArray *constructs)
 {
-    g_autoptr(GString) text = g_string_new_len(source->text, (gssize)source->length);
-    bool found = false;
+    g_autoptr(GString) text = g_string_new(NULL);
+    size_t copied = 0;
     for (guint i = 0; i < constructs->len; i++) {
         const Construct *construct = constructs->pdata[i];
         if (!construct_has_trait(construct, DIRECTIVE_POMP))
             continue;
-        for (size_t at = construct->span.start; at < construct->span.end; at++)
-            if (text->str[at] != '\n' && text->str[at] != '\r')
-                text->str[at] = ' ';
-        found = true;
+        splices_append_restored(text, source, (Span){copied, MAX(copied, construct->span.start)});
+        for (copied = MAX(copied, construct->span.start); copied < construct->span.end; copied++) {
+            char byte = source->text[copied];
+            g_string_append_c(text, byte == '\n' || byte == '\r' ? byte : ' ');
+        }
     }
-    return found ? g_steal_pointer(&text) : NULL;
+    if (copied == 0)
+        return NULL;
+    splices_append_restored(text, source, (Span){copied, source->length});
+    return g_steal_pointer(&text);
 }
 
 static GString *blank_in_fortran(const RewriteInput *input, const Vocabulary *vocabulary,
                                  Diagnostics *diagnostics)
 {
-    g_autoptr(Source) source = fortran_includes_expand(input, false, diagnostics);
+    g_autoptr(Source) source = fortran_includes_expand(input, diagnostics);
     g_autoptr(FortranOutline) outline = fortran_front_end_find_pomp(input, source, vocabulary);
     return blank_pomp_directives(source, outline->constructs);
 }

@@ -3,7 +3,6 @@
 #include "opari/rewrite/c_front_end.h"
 #include "opari/rewrite/disabling.h"
 #include "opari/rewrite/fortran_includes.h"
-#include "opari/rewrite/functions.h"
 #include "opari/rewrite/lists.h"
 
 #include <string.h>
@@ -74,9 +73,8 @@ Unit *unit_plan(const RewriteInput *input, const RewriteOptions *options, GStrin
         return unit;
     }
     bool is_fortran = input->language == LANGUAGE_FORTRAN;
-    unit->source =
-        is_fortran ? fortran_includes_expand(input, functions_wanted(options), &unit->diagnostics)
-                   : source_new(input->path, input->text, input->length);
+    unit->source = is_fortran ? fortran_includes_expand(input, &unit->diagnostics)
+                              : source_new(input->path, input->text, input->length);
     unit->rules = rule_set_load(input->language, rewrite_options_api(options), options->rules_file,
                                 &unit->diagnostics);
     unit->directory = g_get_current_dir();

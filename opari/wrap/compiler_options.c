@@ -144,7 +144,6 @@ static const CompilerOption options[] = {
     {"-arch", FORM_SEPARATE, 0},
     {"--config", FORM_SEPARATE, 0},
     {"-fdebug-compilation-dir", FORM_SEPARATE, 0},
-    {"-fintrinsic-modules-path", FORM_SEPARATE, 0},
     {"-gcc-toolchain", FORM_SEPARATE, 0},
     {"--param", FORM_SEPARATE, 0},
     {"-resource-dir", FORM_SEPARATE, 0},
@@ -167,7 +166,9 @@ static const CompilerOption options[] = {
     {"-fno-automatic", FORM_FLAG, OPTION_PARSER},
     {"-fmax-stack-var-size=", FORM_JOINED, OPTION_PARSER},
     {"-std=f95", FORM_FLAG, OPTION_PARSER | OPTION_SOURCE_FILES}, /* only the original obeys it */
-    {"-J", FORM_EITHER, 0},
+    {"-fintrinsic-modules-path", FORM_SEPARATE, OPTION_PARSER},
+    {"-fintrinsic-modules-path=", FORM_JOINED, OPTION_PARSER},
+    {"-J", FORM_EITHER, OPTION_PARSER},
 
     /* Linking. */
     {"-L", FORM_EITHER, LINK},

@@ -93,6 +93,10 @@ END
     readelf --debug-dump=info wrapped/a.out >info
     grep -m1 DW_AT_name info >name
     expect_match name ' src/fault.f90$'
+    sed 's/do i = 1, 4 \*/do i = 1, v(4 + command_argument_count()) +/' src/fault.f90 >bound.f90
+    opari-fc -fopenmp -fcheck=bounds bound.f90
+    POMP_MODE=off expect_status 2 ./a.out
+    expect_match err '^At line 4 of file bound.f90$'
     sed -i 's/v(i) = i/v(i, i) = i/' src/fault.f90
     expect_same gfortran -fopenmp -c src/fault.f90
     opari src/fault.f90 rewritten.f90

@@ -186,6 +186,12 @@ end
 END
     printf '%s\n' 'common /c/ x' 'save' >common.inc
     expect_same_output bounds.f90
+    mkdir apart && mv common.inc apart
+    expect_same_output bounds.f90 -Japart
+    expect_same_output bounds.f90 --include-directory=apart
+    expect_same_output bounds.f90 -fintrinsic-modules-path apart
+    sed "s/^  include.*/  f(x) = x\n  save/" bounds.f90 >late.f90
+    expect_same_output late.f90
     echo 'common /c/ x' >common.inc
     expect_same_output bounds.f90 -fmax-stack-var-size=0
 }
@@ -212,33 +218,70 @@ END
     expect_same_output typing.f90
 }
 
-test_included_statements_are_read() {
+test_included_statements_are_read_but_stay_out() {
     printf '%s\n' 'integer counts(8)' 'counts = 0' >start.inc
     printf '%s\n' "! from lib/*.f \\" 'do i = 1, 8' 'counts(i) = i' 'end do' >loop.inc
-    echo 'counts(1) = counts(1) + 1' >step.inc
-    printf '%s\n' 'interface' 'subroutine other(x)' 'end subroutine' 'end interface' \
-        'type pair' 'integer a' 'end type' >unused.inc
+    printf '%s\n' "print *, 'a&" "&/* b */ c'" >text.inc
+    echo 'counts(1) = counts(1) + step' >step.inc
     cat >parts.F90 <<'END'
-include 'unused.inc'
+integer :: step = 1
+#define step 2
 include 'start.inc'
+#ifdef NEVER
+include 'loop.inc'
+#endif
 !$omp parallel num_threads(2)
 !$omp do
 include 'loop.inc'
 !$omp atomic
 include 'step.inc'
 !$omp end parallel
+include 'text.inc'
 print *, counts
 end
 END
     expect_same_output parts.F90
-    expect_equal "$(visits run for) $(visits run atomic)" '2 2' visits
-    expect_match rewritten.F90 "^include 'unused.inc'"
-    sed -i "s/^print/!$ include 'step.inc'\n&/" parts.F90
-    opari parts.F90 conditional.F90
-    expect_match conditional.F90 "^!. include 'step.inc'"
-    sed -i '/^!.omp/d' parts.F90
-    opari parts.F90 serial.F90
-    expect_equal "$(grep -c '^include' serial.F90)" 4 'INCLUDE lines in a file with no directive'
+    expect_equal "$(visits run for 8) $(visits run atomic 10)" '2 2' visits
+    expect_equal "$(grep -c '^include' rewritten.F90)" 4 'INCLUDE lines, less start.inc'
+    echo '!$omp barrier' >>text.inc
+    expect_status 1 opari parts.F90
+    expect_match err "^text.inc:3:1: error: .* has '/\\*'"
+}
+
+test_a_construct_ends_in_its_included_file() {
+    printf '%s\n' '!$omp parallel do' 'do i = 1, 2' 'end do' '! a remark' >loop.inc
+    printf '%s\n' "include 'loop.inc'" 'end' >main.f90
+    expect_same_output main.f90
+    expect_equal "$(opari sql --format csv run "SELECT last_line FROM regions WHERE kind = 'for'" |
+        tail -n 1)" 3 'the last line'
+}
+
+test_only_what_gfortran_includes_is_put_in() {
+    local line
+    echo '!$omp barrier' >wait.inc
+    for line in "include 'wait.inc'; k = 5" "k = 5; include 'wait.inc'" "10 include 'wait.inc'"; do
+        printf '%s\n' "$line" '!$omp flush' 'end' >odd.f90
+        expect_status 1 opari-fc -fopenmp -c odd.f90
+        expect_match err 'Unclassifiable statement'
+    done
+    echo '     &, m' >middle.inc
+    printf '%-72sSEQUENCE\n' '      common /a/ k' "      in clude 'middle.inc'" '     &, l' \
+        'c$omp flush' '      print *, k, m, l' '      end' >cards.f
+    expect_same_output cards.f
+}
+
+test_hoisted_bounds_have_the_counters_type() {
+    printf '%s\n' 'integer(8) k' 'common /c/ k' >counter.inc
+    local loop=('big = 3000000002_8; s = 0' '!$omp parallel do reduction(+:s)'
+        'do k = big - 2, big' 's = s + k' 'end do' 'print *, s')
+    printf '%s\n' 'block' 'integer(8) k, big, s' "${loop[@]}" 'end block' 'end' >block.f90
+    printf '%s\n' 'integer(8) big, s' "include 'counter.inc'" "${loop[@]}" 'end' >included.f90
+    printf '%s\n' 'f(x) = x + 1' 'integer(8) k, big, s' "${loop[@]}" 'end' >late.f90
+    printf '%s\n' 'integer(8) k, big, s' 'type *, 1' "${loop[@]}" 'end' >dec.f90
+    for name in block included late dec; do
+        expect_same_output $name.f90 -fdec
+        expect_equal "$(visits run parallel)" 2 "visits in $name.f90"
+    done
 }
 
 test_an_empty_last_section_keeps_its_directive_whole() {

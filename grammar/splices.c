@@ -1,0 +1,43 @@
+#include "grammar/splices.h"
+
+static void splice_clear(gpointer splice)
+{
+    g_free(((Splice *)splice)->original);
+}
+
+GArray *splices_new(void)
+{
+    GArray *splices = g_array_new(FALSE, FALSE, sizeof(Splice));
+    g_array_set_clear_func(splices, splice_clear);
+    return splices;
+}
+
+static guint count_before(const Source *source, size_t offset)
+{
+    return source->splices && offset > 0 ? offsets_up_to(source->splices, offset - 1) : 0;
+}
+
+const Splice *splices_around(const Source *source, size_t offset)
+{
+    for (int index = (int)count_before(source, offset) - 1; index != NO_SPLICE;) {
+        const Splice *splice = &g_array_index(source->splices, Splice, (guint)index);
+        if (offset < splice->span.end)
+            return splice;
+        index = splice->parent;
+    }
+    return NULL;
+}
+
+void splices_append_restored(GString *out, const Source *source, Span span)
+{
+    guint end = count_before(source, span.end);
+    for (guint i = count_before(source, span.start); i < end; i++) {
+        const Splice *splice = &g_array_index(source->splices, Splice, i);
+        if (splice->span.start < span.start || splice->span.end > span.end)
+            continue;
+        source_append(out, source, (Span){span.start, splice->span.start});
+        g_string_append(out, splice->original);
+        span.start = splice->span.end;
+    }
+    source_append(out, source, span);
+}
