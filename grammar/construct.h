@@ -60,13 +60,12 @@ typedef struct Construct {
                              then is; NULL if each thread works them out */
 
     /* For a language with END directives, whose declarations precede all statements. */
-    Span closer;           /* the END directive, where the body ends; empty if there is none */
-    char *postscript;      /* lines that must follow it in a text that is changed at all */
-    size_t declarations;   /* where its procedure can take more */
-    const char *function;  /* the name of that procedure */
-    bool static_locals;    /* all threads that run that procedure share its variables */
-    bool types_implicitly; /* gfortran would keep a name's first use in an added block to that block
-                            */
+    Span closer;          /* the END directive, where the body ends; empty if there is none */
+    char *postscript;     /* lines that must follow it in a text that is changed at all */
+    size_t declarations;  /* where its procedure can take more */
+    const char *function; /* the name of that procedure */
+    bool static_locals;   /* all threads that run that procedure share its variables */
+    bool shuns_blocks;    /* gfortran would misread some of its names inside an added block */
 } Construct;
 
 GPtrArray *constructs_new(void);

@@ -57,7 +57,7 @@ static void examine_unit(const FortranOutline *outline, Construct *construct,
     }
     construct->function = unit->name;
     construct->declarations = unit->declarations;
-    construct->types_implicitly = unit->types_implicitly;
+    construct->shuns_blocks |= unit->types_implicitly || unit->has_late_data;
     construct->static_locals =
         !unit->is_main && (unit->saves_all || outline->input.dialect.static_locals);
     if (unit->barred)
@@ -76,12 +76,37 @@ static void examine_unit(const FortranOutline *outline, Construct *construct,
  */
 static void do_without_blocks(const FortranOutline *outline, Construct *construct)
 {
+    const FortranPlace *place = fortran_outline_place(outline, construct);
+    const char *reason = place->unit && place->unit->types_implicitly
+                             ? "without IMPLICIT NONE, its bounds have no place of their own"
+                             : "with /COMMON/ or DATA, its bounds have no place of their own";
     if (construct->static_locals || construct_enclosing(construct, DIRECTIVE_OUTLINED) ||
-        fortran_outline_place(outline, construct)->is_scoped)
-        fortran_keep_bounds_in_place(
-            outline, construct, "without IMPLICIT NONE, its bounds have no place of their own");
+        place->is_scoped)
+        fortran_keep_bounds_in_place(outline, construct, reason);
     if (directive_is(construct->directive, "parallel"))
         construct->static_locals = false;
+}
+
+static bool names_common_block(const Directive *directive)
+{
+    for (guint i = 0; i < directive->clauses->len; i++) {
+        const char *text = ((const Clause *)directive->clauses->pdata[i])->text;
+        if (strchr(text, '/') && g_regex_match_simple("[(,:]\\s*/\\s*[A-Za-z][\\w$]*\\s*/\\s*[,)]",
+                                                      text, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
+/* gfortran looks for a clause's COMMON block only in the innermost BLOCK or ASSOCIATE. */
+static void note_common_blocks(const GPtrArray *constructs)
+{
+    for (guint i = 0; i < constructs->len; i++) {
+        Construct *construct = constructs->pdata[i];
+        if (names_common_block(construct->directive))
+            for (; construct && !construct->shuns_blocks; construct = construct->parent)
+                construct->shuns_blocks = true;
+    }
 }
 
 bool fortran_outline_finish(FortranOutline *outline, Diagnostics *diagnostics)
@@ -90,6 +115,7 @@ bool fortran_outline_finish(FortranOutline *outline, Diagnostics *diagnostics)
         return false;
     g_autoptr(GHashTable) procedures = fortran_procedures(outline);
     fortran_bar_units(outline, procedures);
+    note_common_blocks(outline->constructs);
     for (guint i = 0; i < outline->constructs->len; i++) {
         Construct *construct = outline->constructs->pdata[i];
         if (construct_has_trait(construct, DIRECTIVE_DECLARATIVE))
@@ -98,7 +124,7 @@ bool fortran_outline_finish(FortranOutline *outline, Diagnostics *diagnostics)
             construct->barred = "the directive before it needs the code that follows as it is";
         examine_unit(outline, construct, diagnostics);
         fortran_describe_loops(outline, procedures, construct);
-        if (construct->types_implicitly)
+        if (construct->shuns_blocks)
             do_without_blocks(outline, construct);
         if (construct->parent)
             relate_to_parent(outline, procedures, construct);

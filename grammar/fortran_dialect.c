@@ -65,6 +65,8 @@ FortranDialect fortran_dialect_of(const char *path, char *const *flags)
         .fixed_form = fixed,
         .line_length = line_length_of(flags, fixed),
         .debug_lines = switch_of(flags, "-fd-lines-as-code", "-fd-lines-as-comments", false),
+        .joins_includes = switch_of(flags, "-fdec-include", "-fno-dec-include",
+                                    switch_of(flags, "-fdec", "-fno-dec", false)),
         .uses_cpp = switch_of(flags, "-cpp", "-nocpp", cpp) && !preprocessed,
         .names_itself = preprocessed,
         .static_locals = saves_small_variables(flags),

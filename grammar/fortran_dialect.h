@@ -13,6 +13,7 @@ typedef struct {
     bool fixed_form;
     unsigned line_length; /* 0 if there is no limit */
     bool debug_lines;     /* a D in column 1 does not make a comment */
+    bool joins_includes;  /* an INCLUDE line may be continued */
     bool uses_cpp;
     bool names_itself;  /* a line marker at its start names the source that it was made from */
     bool static_locals; /* every local variable is saved */

@@ -136,6 +136,7 @@ static void take_content(Joiner *joiner, Span content)
             joiner->continued = true;
         } else if (joiner->hollerith > 0) {
             joiner->hollerith--;
+            g_array_append_vals(joiner->lines->hollerith_bytes, &(guint){(guint)at}, 1);
         } else if (joiner->quote) {
             append(joiner, (char)(byte ? byte : ' '), at);
             joiner->quote = (char)(byte == joiner->quote ? 0 : joiner->quote);
@@ -334,6 +335,7 @@ FortranLines *fortran_lines_read(Source *source, const char *text, const Fortran
     *lines = (FortranLines){.statements = g_array_new(FALSE, FALSE, sizeof(FortranStatement)),
                             .bytes = g_string_new(NULL),
                             .offsets = g_array_new(FALSE, FALSE, sizeof(guint)),
+                            .hollerith_bytes = g_array_new(FALSE, FALSE, sizeof(guint)),
                             .gaps = g_array_new(FALSE, FALSE, sizeof(Span)),
                             .cpp_lines = g_array_new(FALSE, FALSE, sizeof(Span)),
                             .switches = g_array_new(FALSE, FALSE, sizeof(Span))};
@@ -358,6 +360,7 @@ void fortran_lines_free(FortranLines *lines)
     g_array_unref(lines->statements);
     g_string_free(lines->bytes, TRUE);
     g_array_unref(lines->offsets);
+    g_array_unref(lines->hollerith_bytes);
     g_array_unref(lines->gaps);
     g_array_unref(lines->cpp_lines);
     g_array_unref(lines->switches);

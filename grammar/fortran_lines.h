@@ -21,11 +21,12 @@ typedef struct {
  */
 typedef struct {
     GArray *statements;
-    GString *bytes;    /* each text ends in NUL */
-    GArray *offsets;   /* guint: where each of those bytes came from */
-    GArray *gaps;      /* Span: from a semicolon to the statement after it */
-    GArray *cpp_lines; /* Span: those that are no line markers */
-    GArray *switches;  /* Span: the !P$ sentinels, which hide a line unless it is instrumented */
+    GString *bytes;          /* each text ends in NUL */
+    GArray *offsets;         /* guint: where each of those bytes came from */
+    GArray *hollerith_bytes; /* guint: the offsets of those that the texts leave out */
+    GArray *gaps;            /* Span: from a semicolon to the statement after it */
+    GArray *cpp_lines;       /* Span: those that are no line markers */
+    GArray *switches; /* Span: the !P$ sentinels, which hide a line unless it is instrumented */
 } FortranLines;
 
 /* Reads text, which is the source's or a copy with parts blanked, and notes its line markers. */

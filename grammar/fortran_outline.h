@@ -17,6 +17,7 @@ typedef struct FortranUnit {
     size_t executable;   /* the first that may not be a specification */
     size_t declarations; /* the offset at which it can take more */
     bool is_main, is_module, is_interface, is_pure, saves_all, types_implicitly;
+    bool has_late_data; /* a DATA statement among those that run */
     bool is_separate;   /* MODULE PROCEDURE, whose prefixes are in its interface */
     const char *barred; /* why no call may go into it, or NULL */
 } FortranUnit;

@@ -86,6 +86,15 @@ static size_t pass_statement_functions(const FortranLines *lines, size_t index, 
     return index;
 }
 
+static bool has_data_statement(const FortranLines *lines, Span range)
+{
+    for (size_t i = range.start; i < range.end; i++)
+        if (fortran_statement(lines, i)->kind == F_PREAMBLE &&
+            fortran_after(fortran_text(lines, i), "data"))
+            return true;
+    return false;
+}
+
 /*
  * Declarations go after the last that the unit has, which is sure to be late enough. If it has
  * none, a file that was not found may hold its IMPLICIT statement, so they go after its INCLUDE
@@ -114,6 +123,7 @@ void fortran_unit_end(const FortranOutline *outline, FortranUnit *unit, size_t l
     }
     unit->range.end = last;
     unit->executable = index;
+    unit->has_late_data = has_data_statement(lines, (Span){index, last});
     unit->declarations = after > unit->range.start ? fortran_statement(lines, after - 1)->span.end
                                                    : fortran_statement(lines, after)->span.start;
 }

@@ -41,3 +41,41 @@ void splices_append_restored(GString *out, const Source *source, Span span)
     }
     source_append(out, source, span);
 }
+
+static void append_line(GString *out, const Source *source, size_t offset, const char *newline)
+{
+    source_append(out, source, source_line(source, offset));
+    g_string_append(out, newline);
+}
+
+void splices_append_crossed(GString *out, const Source *source, Span span, const char *newline)
+{
+    for (const Splice *left = splices_around(source, span.start);
+         left && left->span.end <= span.end; left = splices_around(source, left->span.start))
+        append_line(out, source, left->span.end, newline);
+    guint end = count_before(source, span.end);
+    for (guint i = count_before(source, span.start); i < end; i++) {
+        Span entered = g_array_index(source->splices, Splice, i).span;
+        if (entered.end > span.end)
+            append_line(out, source, entered.start, newline);
+    }
+}
+
+size_t splices_last_in_file(const Source *source, size_t first, size_t last)
+{
+    Span own = source_line(source, last);
+    if (last >= own.end && !span_is_empty(own))
+        last = own.end - 1;
+    for (const Splice *splice; (splice = splices_around(source, last));) {
+        Span line = source_line(source, last);
+        if (splice->span.start >= first) {
+            last = splice->span.start;
+        } else if (line.end == splice->span.end) { /* the closing marker is no line of its file */
+            for (last = line.start - 1; last > first && g_ascii_isspace(source->text[last]);)
+                last--;
+        } else {
+            break;
+        }
+    }
+    return last;
+}

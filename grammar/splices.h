@@ -22,4 +22,11 @@ const Splice *splices_around(const Source *source, size_t offset);
 /* Appends part of the text, with each splice that is wholly in it as its original line. */
 void splices_append_restored(GString *out, const Source *source, Span span);
 
+/* Appends the markers of the splices that a span leaves or enters, as lines, for when it is cut. */
+void splices_append_crossed(GString *out, const Source *source, Span span, const char *newline);
+
+/* Moves a span's last byte back into the file of its first. A splice counts as its original line.
+ */
+size_t splices_last_in_file(const Source *source, size_t first, size_t last);
+
 #endif

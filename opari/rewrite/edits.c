@@ -211,6 +211,7 @@ static void write_continued(Writer *writer, const Edit *edit)
     size_t next = indent_end(source, rest);
     bool ends = next == rest.end || source->text[next] == '!';
     g_string_append_printf(writer->out, "%s%s", ends ? "" : syntax->suspension, writer->newline);
+    splices_append_crossed(writer->out, source, edit->replaced, writer->newline);
     writer->next_line = 0;
     writer->interrupted = ends || source->text[next] == *syntax->suspension;
     writer->copied = writer->interrupted ? rest.end : rest.start;
@@ -238,6 +239,7 @@ static void write_edit(Writer *writer, const Edit *edit)
         g_auto(GStrv) lines = g_strsplit(edit->text, "\n", -1);
         for (char **line = lines; *line; line++)
             write_line(writer, edit, *line);
+        splices_append_crossed(writer->out, writer->source, edit->replaced, writer->newline);
     }
     writer->copied = MAX(writer->copied, edit->replaced.end);
 }

@@ -1,5 +1,6 @@
 #include "opari/rewrite/emit.h"
 
+#include "grammar/splices.h"
 #include "opari/rewrite/edits.h"
 #include "opari/rewrite/lists.h"
 #include "opari/rewrite/split.h"
@@ -250,7 +251,7 @@ static size_t top_of_text(const Source *source, bool preprocessed)
     size_t offset = source->start;
     while (preprocessed && offset + 2 < source->length &&
            strncmp(source->text + offset, "# ", 2) == 0 &&
-           g_ascii_isdigit(source->text[offset + 2]))
+           g_ascii_isdigit(source->text[offset + 2]) && !splices_around(source, offset + 1))
         offset = source_next_line(source, offset);
     return offset;
 }

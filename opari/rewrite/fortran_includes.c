@@ -13,11 +13,13 @@ enum { DEEPEST = 100 };
 typedef struct {
     const RewriteInput *input;
     FortranDialect dialect;
+    bool openmp; /* conditional lines count */
     FortranSearch *search;
     GString *out;
     GArray *splices;
     int open; /* the splice that is being written */
     unsigned depth;
+    bool has_directives; /* of OpenMP, in the files so far */
     Diagnostics *diagnostics;
 } Expander;
 
@@ -35,7 +37,14 @@ static int compare_offsets(gconstpointer a, gconstpointer b)
 
 static bool is_code(const FortranLines *lines, size_t offset)
 {
-    return g_array_binary_search(lines->offsets, &(guint){(guint)offset}, compare_offsets, NULL);
+    guint narrow = (guint)offset;
+    return g_array_binary_search(lines->offsets, &narrow, compare_offsets, NULL) ||
+           g_array_binary_search(lines->hollerith_bytes, &narrow, compare_offsets, NULL);
+}
+
+static bool joins_lines(const char *at)
+{
+    return *at == '\\' && at[1 + strspn(at + 1, " \t\r")] == '\n';
 }
 
 /*
@@ -53,15 +62,17 @@ static bool hide_from_preprocessor(GString *text, const FortranLines *lines)
             quote = 0;
         } else if (*at == '"' || *at == '\'') {
             quote = (char)(quote ? quote : *at);
-        } else if (*at == '/' ? !quote && at[1] == '*' : at[1 + strspn(at + 1, " \t\r")] == '\n') {
+        } else if (joins_lines(at) || (!quote && at[0] == '/' && at[1] == '*')) {
             is_same = is_same && !is_code(lines, (size_t)(at - text->str));
             *at = '|';
+        } else if (*at == '\\' && at[1] && strchr("\\\"'", at[1]) && !joins_lines(at + 1)) {
+            at++; /* an escape to the preprocessor, though not to Fortran */
         }
     }
     return is_same;
 }
 
-static void expand(Expander *expander, const Source *source);
+static void expand(Expander *expander, const Source *source, const FortranLines *lines);
 
 static Splice *open_splice(const Expander *expander)
 {
@@ -77,12 +88,12 @@ static void add_included(Expander *expander, const char *name, const char *path)
     g_autoptr(Source) source = source_new(path, text->str, text->len);
     source_mark_start(source, name);
     g_autoptr(FortranLines) lines =
-        fortran_lines_read(source, source->text, &expander->dialect, expander->input->openmp);
+        fortran_lines_read(source, source->text, &expander->dialect, expander->openmp);
     if (expander->dialect.uses_cpp && !expander->input->preprocessed)
         open_splice(expander)->is_altered = !hide_from_preprocessor(text, lines);
     add_marker(expander->out, name, 1, " 1\n");
     expander->depth++;
-    expand(expander, source);
+    expand(expander, source, lines);
     expander->depth--;
     if (expander->out->str[expander->out->len - 1] != '\n')
         g_string_append_c(expander->out, '\n');
@@ -101,7 +112,7 @@ static void splice_in(Expander *expander, const Source *source, Span line, const
                        "files include one another more than %d deep", DEEPEST);
     else
         add_included(expander, name, path);
-    Position position = source_position(source, line.start);
+    Position position = source_position(source, line.end);
     add_marker(expander->out, position.marked_file, position.line + 1, " 2");
     open_splice(expander)->span.end = expander->out->len;
     expander->open = splice.parent;
@@ -110,14 +121,15 @@ static void splice_in(Expander *expander, const Source *source, Span line, const
                        "with its included files, the text is larger than 1 GiB");
 }
 
-/* The source's own line markers have been noted. */
-static void expand(Expander *expander, const Source *source)
+static void expand(Expander *expander, const Source *source, const FortranLines *lines)
 {
+    for (guint i = 0; i < lines->statements->len; i++)
+        expander->has_directives |= fortran_statement(lines, i)->sentinel == SENTINEL_OMP;
     size_t copied = source->start;
     for (size_t at = copied; at < source->length && !expander->diagnostics->errors;
-         at = source_next_line(source, at)) {
+         at = source_next_line(source, MAX(at, copied))) {
         Span line = source_line(source, at);
-        g_autofree char *name = fortran_search_name(expander->search, source, line);
+        g_autofree char *name = fortran_search_name(expander->search, source, lines, &line);
         const char *path = name ? fortran_search_find(expander->search, name) : NULL;
         if (!path)
             continue;
@@ -128,15 +140,17 @@ static void expand(Expander *expander, const Source *source)
     source_append(expander->out, source, (Span){copied, source->length});
 }
 
-Source *fortran_includes_expand(const RewriteInput *input, Diagnostics *diagnostics)
+static Source *expand_input(Expander *expander)
 {
-    FortranDialect dialect = fortran_dialect_of(input->path, input->compiler_flags);
+    const RewriteInput *input = expander->input;
     g_autoptr(Source) source = source_new(input->path, input->text, input->length);
-    fortran_lines_free(fortran_lines_read(source, source->text, &dialect, input->openmp));
-    g_autoptr(FortranSearch) search = fortran_search_new(input, &dialect, source);
-    g_autoptr(GString) out = g_string_new(NULL);
-    g_autoptr(GArray) splices = splices_new();
-    expand(&(Expander){input, dialect, search, out, splices, NO_SPLICE, 0, diagnostics}, source);
+    g_autoptr(FortranLines) lines =
+        fortran_lines_read(source, source->text, &expander->dialect, expander->openmp);
+    g_autoptr(FortranSearch) search = expander->search =
+        fortran_search_new(input, &expander->dialect, expander->openmp, source);
+    g_autoptr(GString) out = expander->out = g_string_new(NULL);
+    g_autoptr(GArray) splices = expander->splices = splices_new();
+    expand(expander, source, lines);
     if (splices->len == 0)
         return source_new(input->path, input->text, input->length);
     Source *whole = source_new(input->path, out->str, out->len);
@@ -144,6 +158,22 @@ Source *fortran_includes_expand(const RewriteInput *input, Diagnostics *diagnost
     whole->paths = g_hash_table_ref(search->paths);
     whole->splices = g_steal_pointer(&splices);
     return whole;
+}
+
+Source *fortran_includes_expand(const RewriteInput *input, Diagnostics *diagnostics)
+{
+    Expander expander = {.input = input,
+                         .dialect = fortran_dialect_of(input->path, input->compiler_flags),
+                         .openmp = input->openmp,
+                         .open = NO_SPLICE,
+                         .diagnostics = diagnostics};
+    Source *whole = expand_input(&expander);
+    if (!input->openmp_is_assumed || expander.has_directives || diagnostics->errors)
+        return whole;
+    /* It may be compiled without OpenMP, so a conditional INCLUDE line has to stay one. */
+    source_free(whole);
+    expander.openmp = false;
+    return expand_input(&expander);
 }
 
 void fortran_includes_keep(GString *output, const Source *source, const GArray *edits,

@@ -1,5 +1,7 @@
 #include "opari/rewrite/fortran_prepass.h"
 
+#include "grammar/splices.h"
+
 /*
  * The first place from the unit's last declaration on that is always compiled with the unit. If it
  * declares nothing, the last: an #include, or a branch not taken, may hold its IMPLICIT statement.
@@ -10,8 +12,7 @@ static void place_declarations(const FortranOutline *outline, const FortranBranc
     const FortranLines *lines = outline->lines;
     size_t limit = fortran_statement(lines, unit->executable)->span.start;
     guint home = fortran_branch_at(found, fortran_statement(lines, unit->range.end)->span.start);
-    bool declares = unit->preamble.end > 0 &&
-                    unit->declarations > fortran_statement(lines, unit->preamble.end - 1)->span.end;
+    bool declares = unit->declarations > fortran_statement(lines, unit->preamble.end)->span.start;
     const Source *source = outline->input.source;
     for (size_t at = unit->declarations; at < limit;
          at = source_line(source, source_next_line(source, at)).end) {
@@ -19,7 +20,7 @@ static void place_declarations(const FortranOutline *outline, const FortranBranc
             return;
         Span line = source_line(source, at);
         bool is_cpp_line = source->text[line.start] == '#' && source->text[line.end - 1] != '\\';
-        if (is_cpp_line && fortran_branch_at(found, at) == home)
+        if (is_cpp_line && !splices_around(source, at) && fortran_branch_at(found, at) == home)
             unit->declarations = at;
     }
 }

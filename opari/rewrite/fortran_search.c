@@ -36,11 +36,12 @@ static void add_folders_of_flags(GPtrArray *folders, char *const *flags)
 }
 
 FortranSearch *fortran_search_new(const RewriteInput *input, const FortranDialect *dialect,
-                                  const Source *source)
+                                  bool openmp, const Source *source)
 {
     FortranSearch *search = g_new(FortranSearch, 1);
     *search = (FortranSearch){
-        .include_line = include_line_in(dialect, input->openmp),
+        .include_line = include_line_in(dialect, openmp),
+        .joins_lines = dialect->joins_includes,
         .width = dialect->fixed_form && dialect->line_length ? dialect->line_length : G_MAXSIZE,
         .folders = g_ptr_array_new_with_free_func(g_free),
         .paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
@@ -61,14 +62,34 @@ void fortran_search_free(FortranSearch *search)
     g_free(search);
 }
 
-char *fortran_search_name(const FortranSearch *search, const Source *source, Span line)
+static char *name_in(const FortranSearch *search, const char *text, size_t length)
 {
-    const char *text = source->text + line.start;
-    size_t length = MIN(line.end - line.start, search->width);
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match_full(search->include_line, text, (gssize)length, 0, 0, &match, NULL)
                ? g_match_info_fetch(match, 1)
                : NULL;
+}
+
+static char *continued_name(const FortranSearch *search, const Source *source,
+                            const FortranLines *lines, Span *line)
+{
+    guint count = offsets_up_to(lines->statements, line->start);
+    const FortranStatement *statement = count ? fortran_statement(lines, count - 1) : NULL;
+    if (!statement || statement->span.start != line->start || statement->span.end <= line->end ||
+        statement->span.end != source_line(source, statement->span.end).end ||
+        statement->sentinel || statement->label)
+        return NULL;
+    *line = statement->span;
+    const char *text = fortran_text(lines, count - 1);
+    return name_in(search, text, strlen(text));
+}
+
+char *fortran_search_name(const FortranSearch *search, const Source *source,
+                          const FortranLines *lines, Span *line)
+{
+    char *name =
+        name_in(search, source->text + line->start, MIN(line->end - line->start, search->width));
+    return name || !search->joins_lines ? name : continued_name(search, source, lines, line);
 }
 
 const char *fortran_search_find(FortranSearch *search, const char *name)

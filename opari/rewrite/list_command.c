@@ -148,6 +148,7 @@ static int list_file(const Arguments *arguments, const RewriteOptions *options, 
         return STATUS_FAILURE;
     if (!as_written)
         file.input.offloading = source_file_offloads(arguments->trailing);
+    file.input.openmp_is_assumed = as_written;
     as_written |= file.input.preprocessed;
     if (!as_written && !source_file_preprocess(&file, &expanded))
         return STATUS_FAILURE;

@@ -45,14 +45,15 @@ typedef struct {
     size_t length;
     Language language;
     bool preprocessed;
-    bool openmp;           /* without it, only user regions and functions are instrumented */
-    bool offloading;       /* functions that target regions reach are built for a device too */
-    bool emulates_tls;     /* so the program cannot see the runtime's thread-local storage */
-    CompilerFamily family; /* they differ in untied tasks and in when they evaluate clauses */
-    char **compiler_flags; /* -I, -D, -std and the like, for libclang; may be NULL */
-    char **prefix_maps;    /* each OLD=NEW, as in -ffile-prefix-map; may be NULL */
-    bool takes_companion;  /* a second file can be written beside the output */
-    bool without_markers;  /* the output gets no line markers */
+    bool openmp;            /* without it, only user regions and functions are instrumented */
+    bool openmp_is_assumed; /* the output may yet be compiled without it */
+    bool offloading;        /* functions that target regions reach are built for a device too */
+    bool emulates_tls;      /* so the program cannot see the runtime's thread-local storage */
+    CompilerFamily family;  /* they differ in untied tasks and in when they evaluate clauses */
+    char **compiler_flags;  /* -I, -D, -std and the like, for libclang; may be NULL */
+    char **prefix_maps;     /* each OLD=NEW, as in -ffile-prefix-map; may be NULL */
+    bool takes_companion;   /* a second file can be written beside the output */
+    bool without_markers;   /* the output gets no line markers */
 } RewriteInput;
 
 typedef enum {

@@ -15,7 +15,7 @@ Site *site_new(const Job *job, const Construct *construct, const char *leaf, uns
         .number = number,
         .outermost = number,
     };
-    if (construct && construct->types_implicitly)
+    if (construct && construct->shuns_blocks)
         site->facts = (site->facts & ~(unsigned)FACT_BLOCKS) | FACT_IMPLICIT;
     return site;
 }

@@ -69,6 +69,7 @@ bool source_file_open(SourceFile *file, const char *path, char **flags)
                                  .length = file->text->len,
                                  .preprocessed = is_preprocessed(path, file->text->str),
                                  .openmp = true,
+                                 .openmp_is_assumed = true,
                                  .offloading = true,
                                  .compiler_flags = flags};
     if (!find_language(path, flags, &file->input.language))

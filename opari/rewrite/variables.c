@@ -1,5 +1,6 @@
 #include "opari/rewrite/variables.h"
 
+#include "grammar/splices.h"
 #include "opari/rewrite/packed.h"
 #include "opari/rewrite/template.h"
 
@@ -89,10 +90,11 @@ static void append_last_line(GString *out, const Site *site)
 {
     Position start = start_of(site), end = start;
     const Construct *construct = site->construct;
-    if (construct && (construct->region_end || !span_is_empty(construct->body)))
-        end = source_position(site->job->source, construct->region_end
-                                                     ? construct->region_end
-                                                     : construct_end(construct) - 1);
+    if (construct && (construct->region_end || !span_is_empty(construct->body))) {
+        const Source *source = site->job->source;
+        size_t last = construct->region_end ? construct->region_end : construct_end(construct) - 1;
+        end = source_position(source, splices_last_in_file(source, construct->anchor, last));
+    }
     g_string_append_printf(
         out, "%u", g_str_equal(start.file, end.file) ? MAX(start.line, end.line) : start.line);
 }

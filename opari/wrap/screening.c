@@ -58,9 +58,12 @@ bool screening_finds_openmp(const GString *text)
 
 bool screening_finds_fortran_openmp(const GString *text)
 {
-    static const char *const signs[] = {"$omp", "$pomp", "_lock", "include"};
+    static const char *const signs[] = {"$omp", "$pomp", "_lock"};
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strcasestr(text->str, signs[i]))
             return true;
-    return strlen(text->str) < text->len; /* a NUL byte, which gfortran allows, ended the search */
+    /* Blanks and continuation marks may divide the keyword. */
+    const char *include = "(?i)i([^a-z]*+)n(?1)c(?1)l(?1)u(?1)d(?1)e";
+    return g_regex_match_simple(include, text->str, G_REGEX_RAW, 0) ||
+           strlen(text->str) < text->len; /* a NUL byte, which gfortran allows, ended the search */
 }

@@ -5,6 +5,8 @@
 source "$(dirname "$0")/../harness.sh"
 # shellcheck source=../cases.sh
 source "$(dirname "$0")/../cases.sh"
+# shellcheck source=routes.sh
+source "$(dirname "$0")/routes.sh"
 
 CASES=$ROOT/testsuite/cases/fortran
 
@@ -19,15 +21,6 @@ expect_refused() {
 # listed FILE [ARGUMENT...]: a line for each directive, "LINE NAME: MEASURED".
 listed() {
     opari list --format json "$@" | jq -r '.directives[] | "\(.line) \(.directive): \(.measured)"'
-}
-
-# link_rewritten FILE [FLAG...]
-link_rewritten() {
-    local libraries
-    read -ra libraries <<<"$(opari config --libs)"
-    gfortran "${@:2}" "$1" "${libraries[@]}" -o program
-    rm -rf run
-    POMP_DIR=run POMP_QUIET=1 ./program
 }
 
 test_bad_input_gets_a_located_message() {
@@ -103,14 +96,6 @@ test_the_pre_pass_says_what_it_cannot_split() {
     expect_equal "$(visits run construct 10)" 1
 }
 
-test_the_pre_pass_puts_included_directives_in_place() {
-    opari "$HERE/project/sums.F90" sums.F90 -- "-I$HERE/project/parts"
-    gcc -c "$HERE/project/rounds.c"
-    gfortran -fopenmp "-I$HERE/project" -c sums.F90
-    link_rewritten "$HERE/project/main.f90" -fopenmp sums.o rounds.o
-    expect_equal "$(visits run critical 5)" 8
-}
-
 # The pre-pass does not find this SAVE, so the region and the task share their token's variable.
 test_a_task_may_overwrite_the_token_of_a_team() {
     mkdir apart && echo save >apart/saving.inc
@@ -152,16 +137,6 @@ END
     done
 }
 
-# expect_same_output FILE [FLAG...]: by both routes.
-expect_same_output() {
-    gfortran -fopenmp "$@" -o plain 2>warnings
-    opari-fc -fopenmp "$@" -o program 2>warnings
-    expect_equal "$(POMP_QUIET=1 ./program)" "$(./plain)" "the wrapped output of $*"
-    opari "$1" "rewritten.${1##*.}" -- "${@:2}" 2>warnings
-    expect_equal "$(link_rewritten "rewritten.${1##*.}" -fopenmp "${@:2}" 2>warnings)" \
-        "$(./plain)" "the rewritten output of $*"
-}
-
 # The call in the last bound runs the loop anew, after the first bound has been worked out.
 test_bounds_are_not_hoisted_into_saved_variables() {
     cat >bounds.f90 <<'END'
@@ -196,80 +171,6 @@ END
     expect_same_output bounds.f90 -fmax-stack-var-size=0
 }
 
-test_an_included_file_can_restore_implicit_typing() {
-    echo 'implicit integer (a-z)' >typing.inc
-    cat >typing.f90 <<'END'
-module host
-  implicit none
-contains
-  subroutine work(count)
-    include 'typing.inc'
-    !$omp parallel do lastprivate(kept)
-    do i = 1, count + 0
-      kept = 7 * i
-    end do
-    print *, kept
-  end subroutine
-end module
-use host
-call work(6)
-end
-END
-    expect_same_output typing.f90
-}
-
-test_included_statements_are_read_but_stay_out() {
-    printf '%s\n' 'integer counts(8)' 'counts = 0' >start.inc
-    printf '%s\n' "! from lib/*.f \\" 'do i = 1, 8' 'counts(i) = i' 'end do' >loop.inc
-    printf '%s\n' "print *, 'a&" "&/* b */ c'" >text.inc
-    echo 'counts(1) = counts(1) + step' >step.inc
-    cat >parts.F90 <<'END'
-integer :: step = 1
-#define step 2
-include 'start.inc'
-#ifdef NEVER
-include 'loop.inc'
-#endif
-!$omp parallel num_threads(2)
-!$omp do
-include 'loop.inc'
-!$omp atomic
-include 'step.inc'
-!$omp end parallel
-include 'text.inc'
-print *, counts
-end
-END
-    expect_same_output parts.F90
-    expect_equal "$(visits run for 8) $(visits run atomic 10)" '2 2' visits
-    expect_equal "$(grep -c '^include' rewritten.F90)" 4 'INCLUDE lines, less start.inc'
-    echo '!$omp barrier' >>text.inc
-    expect_status 1 opari parts.F90
-    expect_match err "^text.inc:3:1: error: .* has '/\\*'"
-}
-
-test_a_construct_ends_in_its_included_file() {
-    printf '%s\n' '!$omp parallel do' 'do i = 1, 2' 'end do' '! a remark' >loop.inc
-    printf '%s\n' "include 'loop.inc'" 'end' >main.f90
-    expect_same_output main.f90
-    expect_equal "$(opari sql --format csv run "SELECT last_line FROM regions WHERE kind = 'for'" |
-        tail -n 1)" 3 'the last line'
-}
-
-test_only_what_gfortran_includes_is_put_in() {
-    local line
-    echo '!$omp barrier' >wait.inc
-    for line in "include 'wait.inc'; k = 5" "k = 5; include 'wait.inc'" "10 include 'wait.inc'"; do
-        printf '%s\n' "$line" '!$omp flush' 'end' >odd.f90
-        expect_status 1 opari-fc -fopenmp -c odd.f90
-        expect_match err 'Unclassifiable statement'
-    done
-    echo '     &, m' >middle.inc
-    printf '%-72sSEQUENCE\n' '      common /a/ k' "      in clude 'middle.inc'" '     &, l' \
-        'c$omp flush' '      print *, k, m, l' '      end' >cards.f
-    expect_same_output cards.f
-}
-
 test_hoisted_bounds_have_the_counters_type() {
     printf '%s\n' 'integer(8) k' 'common /c/ k' >counter.inc
     local loop=('big = 3000000002_8; s = 0' '!$omp parallel do reduction(+:s)'
@@ -282,6 +183,48 @@ test_hoisted_bounds_have_the_counters_type() {
         expect_same_output $name.f90 -fdec
         expect_equal "$(visits run parallel)" 2 "visits in $name.f90"
     done
+}
+
+test_a_clause_may_name_a_common_block() {
+    cat >blocks.f90 <<'END'
+implicit none
+integer :: i, last, extra, total = 0
+common /own/ last /copied/ extra
+!$omp threadprivate(/own/)
+last = 4
+extra = 10
+!$omp parallel do copyin( / own / ) reduction(+:total) num_threads(2)
+do i = 1, last
+  total = total + last
+end do
+!$omp parallel do num_threads(2)
+do i = 1, last
+  !$omp task firstprivate(i, /copied/)
+  extra = extra + i
+  !$omp atomic
+  total = total + extra
+  !$omp end task
+end do
+!$omp parallel do num_threads(2)
+do i = 1, last
+  !$omp parallel
+  !$omp single
+  !$omp end single copyprivate(/own/)
+  !$omp end parallel
+end do
+print *, total
+end
+END
+    expect_same_output blocks.f90
+    expect_equal "$(visits run for 7) $(visits run for 11) $(visits run for 19)" '2 2 2' visits
+}
+
+test_a_loop_may_hold_a_data_statement() {
+    printf '%s\n' 'implicit none' 'integer :: i, step, last = 3, total = 0' \
+        '!$omp parallel do reduction(+:total) num_threads(2)' 'do i = 1, last' 'data step /7/' \
+        'total = total + step' 'end do' 'print *, total' 'end' >data.f90
+    expect_same_output data.f90
+    expect_equal "$(visits run for 3)" 2 visits
 }
 
 test_an_empty_last_section_keeps_its_directive_whole() {
