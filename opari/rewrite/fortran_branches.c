@@ -78,16 +78,14 @@ static GArray *find_branches(const GString *text, const GArray *cpp_lines)
 
 /* The preprocessor's own lines, in their own places, with a probe after each that opens a branch.
  */
-static GString *skeleton_of(const RewriteInput *input, const Source *source,
-                            const GArray *cpp_lines)
+static GString *skeleton_of(const Source *source, const GArray *cpp_lines)
 {
     GString *skeleton = g_string_new(NULL);
-    Syntax syntax = syntax_of(input);
     for (guint i = 0; i < cpp_lines->len; i++) {
         Span line = g_array_index(cpp_lines, Span, i);
-        g_string_append_printf(skeleton, "# %u \"", source_position(source, line.start).line);
-        syntax_append_file_name(skeleton, &syntax, source_position(source, line.start).file);
-        g_string_append_printf(skeleton, "\"\n%.*s\n" PROBE "%zu\n", (int)(line.end - line.start),
+        Position position = source_position(source, line.start);
+        syntax_append_fortran_marker(skeleton, position.file, position.line);
+        g_string_append_printf(skeleton, "\n%.*s\n" PROBE "%zu\n", (int)(line.end - line.start),
                                source->text + line.start, line.end);
     }
     return skeleton;
@@ -155,7 +153,7 @@ FortranBranches *fortran_branches_find(const RewriteInput *input, const Source *
     found->branches = find_branches(found->live, lines->cpp_lines);
     if (found->branches->len == 0)
         return found;
-    g_autoptr(GString) skeleton = skeleton_of(input, source, lines->cpp_lines);
+    g_autoptr(GString) skeleton = skeleton_of(source, lines->cpp_lines);
     g_auto(SourceFile) expanded = {0};
     if (!preprocess_skeleton(input, skeleton, &expanded)) {
         diagnose_failure(diagnostics, "cannot tell which conditionals of '%s' hold", input->path);

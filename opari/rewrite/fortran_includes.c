@@ -23,13 +23,6 @@ typedef struct {
     Diagnostics *diagnostics;
 } Expander;
 
-static void add_marker(GString *out, const char *file, unsigned line, const char *flag)
-{
-    g_string_append_printf(out, "# %u \"", line);
-    syntax_append_file_name(out, &(Syntax){0}, file);
-    g_string_append_printf(out, "\"%s", flag);
-}
-
 static int compare_offsets(gconstpointer a, gconstpointer b)
 {
     return (int)*(const guint *)a - (int)*(const guint *)b;
@@ -91,7 +84,8 @@ static void add_included(Expander *expander, const char *name, const char *path)
         fortran_lines_read(source, source->text, &expander->dialect, expander->openmp);
     if (expander->dialect.uses_cpp && !expander->input->preprocessed)
         open_splice(expander)->is_altered = !hide_from_preprocessor(text, lines);
-    add_marker(expander->out, name, 1, " 1\n");
+    syntax_append_fortran_marker(expander->out, name, 1);
+    g_string_append(expander->out, " 1\n");
     expander->depth++;
     expand(expander, source, lines);
     expander->depth--;
@@ -113,7 +107,8 @@ static void splice_in(Expander *expander, const Source *source, Span line, const
     else
         add_included(expander, name, path);
     Position position = source_position(source, line.end);
-    add_marker(expander->out, position.marked_file, position.line + 1, " 2");
+    syntax_append_fortran_marker(expander->out, position.marked_file, position.line + 1);
+    g_string_append(expander->out, " 2");
     open_splice(expander)->span.end = expander->out->len;
     expander->open = splice.parent;
     if (expander->out->len > SOURCE_SIZE_LIMIT && !expander->diagnostics->errors)
@@ -168,7 +163,8 @@ Source *fortran_includes_expand(const RewriteInput *input, Diagnostics *diagnost
                          .open = NO_SPLICE,
                          .diagnostics = diagnostics};
     Source *whole = expand_input(&expander);
-    if (!input->openmp_is_assumed || expander.has_directives || diagnostics->errors)
+    if (!whole->splices || !input->openmp_is_assumed || expander.has_directives ||
+        diagnostics->errors)
         return whole;
     /* It may be compiled without OpenMP, so a conditional INCLUDE line has to stay one. */
     source_free(whole);
@@ -194,7 +190,7 @@ void fortran_includes_keep(GString *output, const Source *source, const GArray *
     /* A marker that returns from a file must name the one that the compiler knows it was in. */
     if (keeps_any && !g_str_has_prefix(output->str, "# 1 \"")) {
         g_autoptr(GString) first = g_string_new(NULL);
-        add_marker(first, source->path, 1, "\n");
-        g_string_prepend(output, first->str);
+        syntax_append_fortran_marker(first, source->path, 1);
+        g_string_prepend(output, g_string_append_c(first, '\n')->str);
     }
 }

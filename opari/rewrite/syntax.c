@@ -62,6 +62,13 @@ void syntax_append_file_name(GString *out, const Syntax *syntax, const char *fil
                           *file == '\n' ? '?' : *file);
 }
 
+void syntax_append_fortran_marker(GString *out, const char *file, unsigned line)
+{
+    g_string_append_printf(out, "# %u \"", line);
+    syntax_append_file_name(out, &(Syntax){0}, file);
+    g_string_append_c(out, '"');
+}
+
 /*
  * Where to end a piece: before the last blank that is in no string, or else at the limit, which
  * both of Fortran's forms allow anywhere. *quote is the string that is open, before and after.

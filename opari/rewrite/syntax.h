@@ -26,6 +26,9 @@ void syntax_append_escaped(GString *out, const Syntax *syntax, const char *text)
 /* Appends the inside of a line marker's quotes. */
 void syntax_append_file_name(GString *out, const Syntax *syntax, const char *file);
 
+/* Appends a line marker as gfortran reads it, with no flag or line ending. */
+void syntax_append_fortran_marker(GString *out, const char *file, unsigned line);
+
 /*
  * Appends a line, without its last line ending, in as many pieces as the width needs, and returns
  * their number. The first piece starts in the given column.

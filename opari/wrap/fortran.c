@@ -39,8 +39,8 @@ GString *fortran_name_text(const GString *text, const Invocation *invocation, co
                     g_str_has_prefix(text->str + start, "# 1 \"");
     GString *named = g_string_new(NULL);
     for (int line = 0; line < 2 && !is_named; line++) {
-        syntax_append_file_name(g_string_append(named, "# 1 \""), &(Syntax){0}, input->word);
-        g_string_append(named, "\"\n");
+        syntax_append_fortran_marker(named, input->word, 1);
+        g_string_append_c(named, '\n');
     }
     return g_string_append_len(named, text->str + start, (gssize)(text->len - start));
 }

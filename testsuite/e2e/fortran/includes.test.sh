@@ -91,8 +91,7 @@ test_a_construct_ends_in_its_included_file() {
     printf '%s\n' '!$omp parallel do' 'do i = 1, 2' 'end do' '! a remark' >loop.inc
     printf '%s\n' "include 'loop.inc'" 'end' >main.f90
     expect_same_output main.f90
-    expect_equal "$(opari sql --format csv run "SELECT last_line FROM regions WHERE kind = 'for'" |
-        tail -n 1)" 3 'the last line'
+    expect_equal "$(extent for)" 1,3 'the extent'
 }
 
 test_only_what_gfortran_includes_is_put_in() {
